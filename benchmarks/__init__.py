@@ -1,0 +1,1 @@
+"""Time heatprint against the plain way: `make bench`."""

@@ -1,0 +1,81 @@
+"""CPU time and peak memory, each measured in a fresh process on one thread."""
+
+import multiprocessing
+import os
+import re
+import resource
+import subprocess
+import sys
+import time
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from typing import Any, NamedTuple
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+    result: Any = None
+
+
+def _peak_megabytes():
+    return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1e3
+
+
+def _timed(function, arguments, repeats, whole_process):
+    best = float("inf")
+    for _ in range(repeats):
+        start = 0 if whole_process else time.process_time()
+        result = function(*arguments)
+        best = min(best, time.process_time() - start)
+    return Cost(best, _peak_megabytes(), result)
+
+
+def _in_fresh_process(function, *arguments):
+    os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(function, *arguments).result()
+
+
+def cost(function, *arguments, repeats=1, whole_process=False):
+    """The best of `repeats` calls. With `whole_process`, start-up and imports count too."""
+    return _in_fresh_process(_timed, function, arguments, repeats, whole_process)
+
+
+def _command(words, log):
+    import psutil
+
+    start, own = time.perf_counter(), 0.0
+    with open(log, "w") as file, psutil.Popen(words, stdout=file, stderr=subprocess.STDOUT) as child:
+        while child.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.05)
+        own = sum(child.cpu_times()[:2])
+    if child.returncode:
+        raise RuntimeError(Path(log).read_text()[-3000:])
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    steps = re.findall(r"(\d+) of \d+ steps", Path(log).read_text())
+    details = {"wall": time.perf_counter() - start, "own": own, "jobs": int(steps[-1]) if steps else 0}
+    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1e3, details)
+
+
+def command_cost(folder, *words):
+    """All processes' CPU time and the largest one's memory; wall time and the parent's own CPU."""
+    return _in_fresh_process(_command, [sys.executable, *map(str, words)], folder / "benchmark.log")
+
+
+def workflow_cost(folder, *targets, cores=2):
+    """Run the study in `folder`, which has a study.yaml that names its input."""
+    flags = ["-s", ROOT / "Snakefile", "-d", folder, "--configfile", folder / "study.yaml"]
+    return command_cost(folder, "-m", "snakemake", *targets, *flags, "--cores", cores)
+
+
+def show(name, ours, plain=None, target=None):
+    """Print one row: heatprint, the peer measured in the same run, and their ratio."""
+    row = f"{name:<52}{ours.seconds:>10.4g} s{ours.megabytes:>7.0f} MB"
+    if plain:
+        ratio = plain.seconds / ours.seconds
+        row += f"{plain.seconds:>10.4g} s{plain.megabytes:>7.0f} MB{ratio:>8.3g}x"
+        row += f"  target {target:.3g}x{'' if ratio >= target else ' MISSED'}" if target else ""
+    print(row, flush=True)

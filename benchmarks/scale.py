@@ -1,0 +1,44 @@
+"""The workflow's own cost as a cohort grows, on simulated series."""
+
+import numpy as np
+import yaml
+
+from benchmarks.measure import workflow_cost
+
+STUDY = {
+    "input": "runs.tsv",
+    "denoise": {"strategy": "detrend"},
+    "fingerprint": {"test": {"run": "1"}, "retest": {"run": "2"}},
+}
+
+
+def write_cohort(folder, subjects, regions=30, frames=150):
+    folder.mkdir(parents=True, exist_ok=True)
+    rows = ["subject\ttask\trun\tbold\ttr"]
+    for subject in range(subjects):
+        rng = np.random.default_rng(subject)
+        mixing = np.eye(regions) + 0.15 * rng.standard_normal((regions, regions))
+        for run in (1, 2):
+            series = rng.standard_normal((frames, regions)) @ mixing
+            np.save(folder / f"{subject}_{run}.npy", series.astype("f4"))
+            rows.append(f"{subject:04}\trest\t{run}\t{subject}_{run}.npy\t0.72")
+    (folder / "runs.tsv").write_text("\n".join(rows))
+    (folder / "study.yaml").write_text(yaml.safe_dump(STUDY))
+
+
+def run(scratch):
+    for subjects in (500, 5000):
+        folder = scratch / f"scale{subjects}"
+        write_cohort(folder, subjects)
+        each, cohort, again = (workflow_cost(folder, *t) for t in (["subjects"], [], []))
+        assert again.result["jobs"] == 0
+        print(
+            f"{subjects} subjects, {each.result['jobs']} jobs: "
+            f"Snakemake takes {each.result['own'] / each.result['jobs']:.4f} s a job; "
+            f"a subject takes {each.seconds / subjects:.3f} s and {each.megabytes / subjects:.3f} MB, "
+            f"and in the cohort rules {cohort.seconds / subjects:.3f} s and "
+            f"{cohort.megabytes / subjects:.3f} MB; a rerun with nothing to do takes "
+            f"{again.seconds:.1f} s (wall {again.result['wall']:.1f} s); "
+            f"the report has {(folder / 'results/report.html').stat().st_size / 1e6:.1f} MB",
+            flush=True,
+        )

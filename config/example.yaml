@@ -1,0 +1,20 @@
+# The bundled example: a simulated cohort. These settings apply only when no `input` is given.
+classification:
+  atlas: {regions: desikan84}
+  classes:
+    - {name: motor, select: {task: MOTOR, run: RL}, events: [lh, rh, lf, rf, t]}
+    - {name: wm, select: {task: WM, run: RL}, events: [2bk_body, 2bk_faces, 2bk_places, 2bk_tools]}
+
+fingerprint:
+  atlas: {regions: glasser360} # The example simulates its own label file.
+  test: {task: REST1, run: LR}
+  retest: {task: REST2, run: LR}
+  tasks:
+    - {name: rest, test: {task: REST1}, retest: {task: REST2}}
+    - {name: motor, test: {task: MOTOR}}
+    - {name: wm, test: {task: WM}}
+  lengths: [25, 50, 100, 200, 400]
+
+projection: {synthetic: true}
+dynamics: {enabled: true, before_seconds: 42, after_seconds: 66, lag_seconds: 6}
+vertices: {enabled: true}

@@ -1,0 +1,6 @@
+channels: [conda-forge]
+dependencies:
+  - python=3.11.17
+  - numpy=2.4.6
+  - scipy=1.17.1
+  - scikit-learn=1.8.0

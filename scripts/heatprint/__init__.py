@@ -1,0 +1,43 @@
+"""Heat-kernel task classification and connectome fingerprints from preprocessed fMRI.
+
+Names load on first use, so that a job pays only for the libraries it needs.
+"""
+
+from importlib import import_module
+from typing import Any
+
+__version__ = "0.1.0"
+
+_HOMES = {
+    "InputError": "errors",
+    "parcel_means": "signals.parcels",
+    "single_precision": "networks.single",
+    "iter_precisions": "networks.single",
+    "select_lambdas": "networks.tuning",
+    "partial_correlations": "networks.connectomes",
+    "heat_features": "features.heat",
+    "centralities": "features.centrality",
+    "heat_trajectories": "features.trajectories",
+    "identifiability": "analyses.identifiability",
+    "sampled_idiff": "analyses.sampling",
+    "predicted_sd": "analyses.spread",
+    "required_share": "analyses.spread",
+    "sample_edges": "networks.vertices",
+    "edge_correlations": "networks.vertices",
+    "estimate_idiff": "analyses.spread",
+    "SingleNetworks": "estimators",
+    "HeatFeatures": "estimators",
+    "Centralities": "estimators",
+    "EdgeSampler": "estimators",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'heatprint' has no attribute {name!r}")
+    return getattr(import_module(f"heatprint.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""Whole-cohort analyses: classification, fingerprints and edge sampling."""

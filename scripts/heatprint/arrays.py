@@ -1,0 +1,29 @@
+"""The array type, and the edge-vector form of symmetric matrices."""
+
+from functools import lru_cache
+from math import isqrt
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+@lru_cache(maxsize=4)
+def _upper(size: int, diagonal: bool) -> Array:
+    return np.triu(np.ones((size, size), dtype=bool), 0 if diagonal else 1)
+
+
+def to_edges(matrix: Array, *, diagonal: bool = False) -> Array:
+    """The upper triangle of the last two axes, row by row."""
+    return matrix[..., _upper(matrix.shape[-1], diagonal)]
+
+
+def from_edges(edges: Array, *, diagonal: bool = False) -> Array:
+    """The symmetric matrices whose upper triangles are `edges`, in double precision."""
+    size = (isqrt(8 * edges.shape[-1] + 1) + (-1 if diagonal else 1)) // 2
+    matrix = np.zeros((*edges.shape[:-1], size, size))
+    matrix[..., _upper(size, diagonal)] = edges
+    matrix.swapaxes(-1, -2)[..., _upper(size, diagonal)] = edges
+    return matrix

@@ -1,0 +1,151 @@
+"""Read the command line, and hand it to the Snakefile."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from heatprint import __version__
+from heatprint.command.draft import draft_study
+from heatprint.command.launch import launch
+from heatprint.errors import InputError
+from heatprint.job import ERROR
+from heatprint.results import paths
+from heatprint.study.runs import subject_id
+
+STUDY_FILE = Path("study.yaml")
+USAGE = """heatprint INPUT OUTPUT [participant|group] [options]   run a study
+       heatprint init INPUT [--configfile FILE]               write a study file
+       heatprint check INPUT [options]                        list every problem
+       heatprint example OUTPUT [options]                     run a simulated study"""
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="heatprint",
+        usage=USAGE,
+        description="INPUT is a run table, or an HCP, fMRIPrep or XCP-D folder. "
+        "Results go to OUTPUT/results.",
+        epilog="Other options, such as -n, go to Snakemake. --profile slurm names the bundled profile.",
+        allow_abbrev=False,
+    )
+    add = parser.add_argument
+    add("first", help=argparse.SUPPRESS, metavar="INPUT")
+    add("second", help=argparse.SUPPRESS, metavar="OUTPUT")
+    add(
+        "level",
+        nargs="?",
+        choices=["participant", "group"],
+        help="stop after the subjects, or go on (default)",
+    )
+    add(
+        "--configfile",
+        nargs="+",
+        action="extend",
+        type=Path,
+        metavar="FILE",
+        help=f"the study file (default: {STUDY_FILE})",
+    )
+    add(
+        "--config",
+        "-C",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="KEY=VALUE",
+        help="settings that override it",
+    )
+    add("--cores", "-c", metavar="N", help="cores to use (default: all)")
+    add(
+        "--participant-label",
+        "--participant_label",
+        nargs="+",
+        metavar="ID",
+        help="build only these subjects",
+    )
+    add("--version", action="version", version=f"heatprint {__version__}")
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the command, and return its exit status."""
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    # The level must follow the folders directly, or a Snakemake option's value would be taken for it.
+    if len(words) > 2 and words[2].startswith("-") and not words[0].startswith("-"):
+        words.insert(
+            2, "participant" if any(w.startswith("--participant") for w in words) else "group"
+        )
+    options, others = _parser().parse_known_args(words)
+    try:
+        if options.first == "init":
+            return _init(Path(options.second), (options.configfile or [STUDY_FILE])[0])
+        if options.first == "check":
+            return _check(options, others)
+        return _run(options, others)
+    except (InputError, OSError) as error:
+        print(f"{ERROR}{error}", file=sys.stderr)
+        return 1
+
+
+def _init(source: Path, target: Path) -> int:
+    if target.exists():
+        raise InputError(
+            target, "it exists already", "Move it away, or name another with --configfile."
+        )
+    target.write_text(draft_study(source), encoding="utf-8")
+    print(
+        f"Wrote {target}. Review its classes and scans, then run `heatprint check` on the same input."
+    )
+    return 0
+
+
+def _study_flags(options: argparse.Namespace, source: str | None) -> list[str]:
+    files = options.configfile or ([STUDY_FILE] if source else [])
+    for path in (path for path in files if not path.is_file()):
+        remedy = "Run `heatprint init INPUT` to write one, or name yours with --configfile."
+        raise InputError(path, "there is no such study file", remedy)
+    config = options.config + ([f"input={Path(source).resolve()}"] if source else [])
+    flags = ["--configfile", *(str(path.resolve()) for path in files)] if files else []
+    return flags + (["--config", *config] if config else [])
+
+
+def _check(options: argparse.Namespace, others: list[str]) -> int:
+    with TemporaryDirectory() as scratch:
+        if not (options.configfile or STUDY_FILE.exists()):
+            print(
+                "There is no study file, so this checks the study that `heatprint init` would write."
+            )
+            options.configfile = [Path(scratch, STUDY_FILE)]
+            options.configfile[0].write_text(draft_study(Path(options.second)), encoding="utf-8")
+        return (
+            launch(
+                ["check"],
+                Path(scratch),
+                "1",
+                [*_study_flags(options, options.second), *others],
+                bar=False,
+            )
+            or 0
+        )
+
+
+def _run(options: argparse.Namespace, others: list[str]) -> int:
+    output, labels = Path(options.second).resolve(), options.participant_label or []
+    if labels and options.level == "group":
+        remedy = "To analyse a part of the cohort, list it under `subjects` in the study file."
+        raise InputError("--participant-label", "it only builds single subjects", remedy)
+    targets = [paths.subject_page(subject_id(label)) for label in labels]
+    targets = targets or ["subjects"] * (options.level == "participant")
+    flags = _study_flags(options, None if options.first == "example" else options.first)
+    status = launch(targets, output, options.cores, [*flags, *others])
+    if status is None:
+        return 0
+    if status == 0 and targets:
+        print(f"Subjects' results: {output / paths.ROOT / 'subjects'}")
+    elif status == 0:
+        print(
+            (output / paths.FINDINGS).read_text(encoding="utf-8")
+            + f"Report: {output / paths.REPORT}"
+        )
+    return status

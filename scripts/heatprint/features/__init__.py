@@ -1,0 +1,1 @@
+"""From networks to the features that are classified."""

@@ -1,0 +1,1 @@
+"""From series to networks: SINGLE precision matrices and static connectomes."""

@@ -1,0 +1,80 @@
+"""Pearson, partial and tangent-space connectivity, as nilearn defines them."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from heatprint.arrays import Array, from_edges, to_edges
+
+
+def correlation(covariance: Array) -> Array:
+    """Scale the last two axes to a unit diagonal."""
+    spread = np.sqrt(np.diagonal(covariance, axis1=-2, axis2=-1))
+    if not (spread > 0).all():
+        raise ValueError("a region has no variance, so its correlations are undefined")
+    return covariance / (spread[..., :, None] * spread[..., None, :])
+
+
+def pearson_edges(series: Array) -> Array:
+    """The upper triangle of the correlation matrix of a frames x regions series."""
+    return to_edges(np.corrcoef(series, rowvar=False))
+
+
+def partial_correlations(precision: Array) -> Array:
+    """Signed partial correlations, with a zero diagonal, from (..., V, V) precisions."""
+    partial = -correlation(np.asarray(precision))
+    np.einsum("...ii->...i", partial)[...] = 0
+    return partial
+
+
+def ledoit_wolf(centred: Array, weights: Array | None = None) -> Array:
+    """Ledoit-Wolf covariance of centred frames, under weights that sum to 1 (default equal)."""
+    frames, regions = centred.shape
+    weights = np.full(frames, 1 / frames) if weights is None else weights
+    weighted = centred * np.sqrt(weights)[:, None]
+    sample = weighted.T @ weighted
+    target = np.eye(regions) * np.trace(sample) / regions
+    distance = ((sample - target) ** 2).sum()
+    noise = (weights @ weights) * (weights @ (centred**2).sum(axis=1) ** 2 - (sample**2).sum())
+    shrinkage = min(noise / distance, 1.0) if distance else 0.0
+    return (1 - shrinkage) * sample + shrinkage * target
+
+
+def spectral(function: Callable[[Array], Array], matrix: Array) -> Array:
+    """Apply `function` to the eigenvalues of a symmetric matrix."""
+    values, vectors = np.linalg.eigh(matrix)
+    return (vectors * function(values)) @ vectors.T
+
+
+def whitener(reference: Array) -> Array:
+    """The inverse square root of a covariance."""
+    return spectral(lambda values: values**-0.5, reference)
+
+
+def tangent(packed: Array, whitening: Array) -> Array:
+    """One covariance, given as its upper triangle with the diagonal, in a tangent space."""
+    return spectral(np.log, whitening @ from_edges(packed, diagonal=True) @ whitening)
+
+
+def tangent_edges(packed: Array) -> Array:
+    """Tangent-space edges of packed covariances (one a row) at their geometric mean.
+
+    The descent and its stopping rule are nilearn's. One matrix is unpacked at a time, and the
+    last step's logarithms are the answer.
+    """
+    mean = from_edges(packed.mean(axis=0, dtype=float), diagonal=True)
+    edges = np.empty((len(packed), packed.shape[1] - len(mean)), dtype=np.float32)
+    step, lowest = 1.0, np.inf
+    for _ in range(30):
+        whitening, gradient = whitener(mean), np.zeros_like(mean)
+        for row, covariance in enumerate(packed):
+            logarithm = tangent(covariance, whitening)
+            edges[row] = to_edges(logarithm)
+            gradient += logarithm / len(packed)
+        norm = float(np.linalg.norm(gradient))
+        if norm / mean.size < 1e-7:
+            break
+        root = spectral(np.sqrt, mean)
+        mean = root @ spectral(np.exp, step * gradient) @ root
+        step, lowest = (step, norm) if norm < lowest else (step / 2, lowest)
+    return edges

@@ -1,0 +1,56 @@
+"""Gaussian-kernel covariances of a series. A frame that is all NaN is censored."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from heatprint.arrays import Array
+from heatprint.networks.connectomes import correlation
+
+NEGLIGIBLE_WEIGHT = 1e-18
+
+
+def kernel_weights(frames: ArrayLike, kept: Array, bandwidth: float) -> Array:
+    """Weights round each of `frames`: (len(frames), T), summing to 1, zero where censored."""
+    exponent = -0.5 * (np.subtract.outer(frames, np.arange(len(kept))) / bandwidth) ** 2
+    exponent[..., ~kept] = -np.inf
+    weights = np.exp(exponent - exponent.max(axis=-1, keepdims=True))
+    return weights / weights.sum(axis=-1, keepdims=True)
+
+
+class KernelCovariance:
+    """The local covariances S_i of one series, each formed when it is asked for."""
+
+    def __init__(self, series: ArrayLike, bandwidth: float, scale: str | None = None) -> None:
+        values = np.array(series, dtype=float)
+        if values.ndim != 2 or min(values.shape) < 2:
+            raise ValueError(f"series must be frames x regions, not of shape {values.shape}")
+        if not bandwidth > 0:
+            raise ValueError(f"bandwidth must be a positive number of frames, not {bandwidth}")
+        if scale not in (None, "none", "run", "window"):
+            raise ValueError(f"scale must be None, 'run' or 'window', not {scale!r}")
+        self.kept = ~np.isnan(values).all(axis=1)
+        if self.kept.sum() < 2 or not np.isfinite(values[self.kept]).all():
+            raise ValueError("series must be finite, but for censored frames, which are all NaN")
+        if scale in ("run", "window") and not np.ptp(values[self.kept], axis=0).all():
+            raise ValueError("series has a constant region, which cannot be scaled")
+        if scale == "run":
+            values /= values[self.kept].std(axis=0)
+        values[~self.kept] = 0
+        self.bandwidth, self.scale = bandwidth, scale
+        self.frames, self.regions = values.shape
+        blocks = np.array_split(np.arange(self.frames), self.frames // 512 + 1)
+        means = [kernel_weights(block, self.kept, bandwidth) @ values for block in blocks]
+        self.residuals = values - np.concatenate(means)
+
+    def window(self, frame: int) -> tuple[Array, Array]:
+        """The centred frames that count at `frame`, and their weights."""
+        weights = kernel_weights(frame, self.kept, self.bandwidth)
+        counts = weights > NEGLIGIBLE_WEIGHT
+        return self.residuals[counts], weights[counts]
+
+    def at(self, frame: int) -> Array:
+        """S_i, as a correlation matrix when the scale is 'window'."""
+        residuals, weights = self.window(frame)
+        weighted = residuals * np.sqrt(weights)[:, None]
+        covariance = weighted.T @ weighted
+        return correlation(covariance) if self.scale == "window" else covariance

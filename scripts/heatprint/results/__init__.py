@@ -1,0 +1,3 @@
+"""Result paths and file formats."""
+
+FORMAT_VERSION = 1

@@ -1,0 +1,1 @@
+"""From images to clean regional series and their response peaks."""

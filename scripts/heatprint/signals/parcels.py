@@ -1,0 +1,173 @@
+"""Mean signals of regions and tissues, in one pass over a scan.
+
+A voxel or vertex that is ever not finite, or that never changes, is left out of the mean and
+counts against its region's coverage.
+"""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from heatprint.arrays import Array
+from heatprint.errors import listed
+from heatprint.study.images import Bold
+from heatprint.study.labels import Parcel
+from heatprint.study.parcellation import atlas_parcels, find_parcels, image_and_labels
+from heatprint.study.regions import read_regions
+from heatprint.study.runs import Run, is_cifti
+from heatprint.study.spaces import require_same_space
+from heatprint.study.tissue import is_freesurfer, tissue_places
+from heatprint.study.volume_labels import resampled
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def parcel_means(
+    bold_path: str | Path, labels_path: str | Path, regions: str | Path | None = None
+) -> "pd.DataFrame":
+    """Average a scan over the regions of a label image.
+
+    Parameters
+    ----------
+    bold_path : path
+        A 4D NIfTI or a .dtseries.nii file.
+    labels_path : path
+        A label volume on any grid in the same space, or a .dlabel.nii file on the same mesh.
+    regions : str or path, optional
+        A built-in list such as "desikan84", or a region table. By default, every label.
+
+    Returns
+    -------
+    DataFrame
+        Frames by regions, in label order. `attrs["coverage"]` has each region's share of voxels
+        with signal. Coverage below a half gives a warning, and none gives a column of NaN.
+    """
+    import pandas as pd
+
+    bold = Bold(bold_path)
+    if not bold.is_cifti:
+        require_same_space(labels_path, bold_path)
+    parcels = find_parcels(labels_path, bold, read_regions(str(regions) if regions else None))
+    means, shares = group_means(bold, [parcel.places for parcel in parcels])
+    table = pd.DataFrame(means, columns=[parcel.region.name for parcel in parcels])
+    coverage = dict(zip(table.columns, _coverage(parcels, shares).tolist(), strict=True))
+    if poor := [name for name, share in coverage.items() if share < 0.5]:
+        warnings.warn(
+            f"{bold_path}: under half of these regions has signal: {listed(poor)}", stacklevel=2
+        )
+    table.attrs["coverage"] = coverage
+    return table
+
+
+def measure(run: Run, atlas: Mapping[str, Any], tissue: bool, whole_brain: bool) -> dict[str, Any]:
+    """A run's regional means, with the nuisance signals that its image gives.
+
+    Tissue signals come free with a volume. With CIFTI they cost a pass, made only for `tissue`.
+    """
+    path, labels = image_and_labels(run, atlas)
+    bold = Bold(path)
+    parcels = atlas_parcels(labels, bold, atlas)
+    nuisance = {} if bold.is_cifti else _tissues(run, bold, labels)
+    if whole_brain:
+        brain = (
+            np.ones(bold.places) if bold.is_cifti else resampled(run.segmentation or labels, bold)
+        )
+        nuisance["global_signal"] = np.flatnonzero(brain)
+    means, shares = group_means(bold, [*(parcel.places for parcel in parcels), *nuisance.values()])
+    signals = dict(zip(nuisance, means[:, len(parcels) :].T, strict=True))
+    return {
+        "means": means[:, : len(parcels)],
+        "regions": [asdict(parcel.region) for parcel in parcels],
+        "coverage": _coverage(parcels, shares),
+        "signals": signals | (tissue_signals(run) if tissue and bold.is_cifti else {}),
+        "header_tr": bold.image.tr,
+    }
+
+
+def tissue_signals(run: Run) -> dict[str, Array]:
+    """White-matter and CSF means from the run's volume, where it has one and a segmentation."""
+    path = run.volume or run.bold
+    if is_cifti(path) or (run.white_matter and run.csf):
+        return {}
+    bold = Bold(path)
+    places = _tissues(run, bold, run.labels)
+    return (
+        dict(zip(places, group_means(bold, [*places.values()])[0].T, strict=True)) if places else {}
+    )
+
+
+def _tissues(run: Run, bold: Bold, labels: str) -> dict[str, Array]:
+    if run.segmentation:
+        require_same_space(run.segmentation, bold.path, run.space)
+        return tissue_places(run.segmentation, bold)
+    own = [path for path in dict.fromkeys([run.labels, labels]) if path and not is_cifti(path)]
+    return next((tissue_places(path, bold) for path in own if is_freesurfer(path)), {})
+
+
+def _coverage(parcels: Sequence[Parcel], shares: Array) -> Array:
+    return shares[: len(parcels)] * [parcel.reached for parcel in parcels]
+
+
+def group_means(bold: Bold, groups: Sequence[Array]) -> tuple[Array, Array]:
+    """Frames x groups means over each group's places with signal, and the share that has it."""
+    sizes = np.array([len(group) for group in groups])
+    places, owners = np.concatenate(groups), np.repeat(np.arange(len(groups)), sizes)
+    sums, counts = np.zeros((len(groups), bold.frames)), np.zeros(len(groups))
+    if len(places):
+        (_add_dense if bold.is_cifti else _add_volume)(bold, places, owners, sums, counts)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        means = np.where(counts > 0, sums.T / counts, np.nan)
+    return bold.scaled(means), counts / sizes.clip(1)
+
+
+def _add_volume(bold: Bold, places: Array, owners: Array, sums: Array, counts: Array) -> None:
+    """NIfTI arrives frame by frame, so which voxels are constant is known only at the end."""
+    groups, starts = np.unique(owners, return_index=True)
+    broken, still, frame = np.zeros(len(places), dtype=bool), np.arange(len(places)), 0
+    for block in bold.blocks():
+        values = block.take(places, axis=1)
+        if frame == 0:
+            first = values[0].copy()
+        with np.errstate(invalid="ignore"):
+            part = np.add.reduceat(values, starts, axis=1, dtype=float)
+        if not np.isfinite(part).all():
+            broken |= ~np.isfinite(values).all(axis=0)
+            if frame == 0:
+                break
+        still = still[(values[:, still] == first[still]).all(axis=0)]
+        sums[groups, frame : frame + len(block)] = part.T
+        frame += len(block)
+    if not broken.any():
+        sums -= np.bincount(owners[still], first[still], len(sums))[:, None]
+        counts += np.bincount(np.delete(owners, still), minlength=len(sums))
+    elif not broken.all():
+        _add_volume(bold, places[~broken], owners[~broken], sums, counts)
+
+
+def _add_dense(bold: Bold, places: Array, owners: Array, sums: Array, counts: Array) -> None:
+    """CIFTI arrives place by place, and a block of neighbours touches few regions."""
+    order = np.argsort(places, kind="stable")
+    places, owners = places[order], owners[order]
+    start = int(places[0])
+    for stored in bold.blocks(range(start, places[-1] + 1)):
+        block = stored.astype(np.result_type(stored.dtype.newbyteorder("="), "f4"), copy=False)
+        inside = slice(*np.searchsorted(places, [start, start + len(block)]))
+        groups, rows = np.unique(owners[inside], return_inverse=True)
+        members = np.zeros((len(groups), len(block)), block.dtype)
+        members[rows, places[inside] - start] = 1
+        still = np.flatnonzero(block[:, 0] == block[:, 1])
+        members[:, still[(block[still] == block[still, :1]).all(axis=1)]] = 0
+        with np.errstate(invalid="ignore"):
+            part = members @ block
+        if not np.isfinite(part).all():
+            finite = np.isfinite(block).all(axis=1)
+            members *= finite
+            part = members[:, finite] @ block[finite]
+        sums[groups] += part
+        counts[groups] += members.sum(axis=1)
+        start += len(block)

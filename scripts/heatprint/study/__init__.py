@@ -1,0 +1,1 @@
+"""Find the runs of a study, check them and read their files."""

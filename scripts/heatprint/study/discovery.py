@@ -1,0 +1,45 @@
+"""Turn a run table or a download into runs."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from heatprint.errors import InputError
+from heatprint.study import hcp
+from heatprint.study.runs import Found, Needs, is_cifti, read_runs
+from heatprint.study.settings import ANALYSES, Settings
+from heatprint.study.spaces import named_space
+
+
+def discover(
+    settings: Settings, needs: Needs, run_schema: Settings, promised: Sequence[str] = ()
+) -> Found:
+    """The runs of the study's input. `promised` lists the files of an HCP tree not yet made."""
+    root, source = Path(settings["input"]), settings["source"]
+    if promised or hcp.is_hcp(root):
+        found = hcp.find_runs(root, promised or hcp.list_files(root), needs, source["variant"])
+    elif root.is_file():
+        found = read_runs(root, run_schema)
+    elif root.is_dir():
+        found = _derivative(root, needs, settings)
+    else:
+        raise InputError(root, "there is no such file or folder", "Correct `input`.")
+    if not found.runs and not found.problems:
+        remedy = "Give a run table, or the folder that holds the HCP, fMRIPrep or XCP-D subjects."
+        raise InputError(root, "it holds no runs", remedy)
+    timing = {key: source[key] for key in ("tr", "start_time") if source[key] is not None}
+    found.runs = sorted(replace(run, **timing) if timing else run for run in found.runs)
+    return found
+
+
+def _derivative(root: Path, needs: Needs, settings: Settings) -> Found:
+    from heatprint.study import fmriprep, xcpd  # Only these sources need the BIDS library.
+
+    if not any(root.glob("sub-*")):
+        root = next((root / n for n in ("fmriprep", "xcp_d") if (root / n).is_dir()), root)
+    if xcpd.atlases_in(root):
+        return xcpd.find_runs(root, needs, settings["source"])
+    labels = [settings[name]["atlas"]["labels"] for name in ANALYSES]
+    spaces = [named_space(path) for path in labels if path and not is_cifti(path)]
+    space = next((space for space in spaces if space not in ("MNI", "MNI152")), "")
+    return fmriprep.find_runs(root, needs, settings["source"], space)

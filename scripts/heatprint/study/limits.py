@@ -1,0 +1,21 @@
+"""Sizes above real use. Anything larger is refused before it is read."""
+
+from heatprint.errors import InputError
+
+LIMITS = {
+    "frames": 20_000,
+    "regions": 2_048,
+    "voxels in a frame": 2**27,
+    "bytes in a table": 2**28,
+    "values in a scan held whole": 2**31,
+}
+
+
+def within_limit(source: object, what: str, count: int) -> None:
+    """Refuse `count` of `what` when it is past the limit."""
+    if count > LIMITS[what]:
+        raise InputError(
+            source,
+            f"it has {count:,} {what}, and the limit is {LIMITS[what]:,}",
+            "Check that it is the right file and is not damaged.",
+        )

@@ -1,0 +1,102 @@
+"""From Snakemake's config to a plan: once in the main process, and from a cache in cluster jobs."""
+
+import json
+import os
+import sys
+from collections.abc import Mapping, Sequence
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from heatprint.errors import InputError, problem_list
+from heatprint.example import layout
+from heatprint.job import ERROR
+from heatprint.results import paths
+from heatprint.results.files import write_text
+from heatprint.study.plan import Plan, make_plan
+from heatprint.study.preflight import cohort_problems, study_problems
+from heatprint.study.settings import Settings, load_yaml, merged, resolve
+from heatprint.workflow.sources import LIBRARY, workflow_root
+
+
+def shipped(name: str) -> Settings:
+    """A YAML file of the workflow."""
+    return load_yaml(workflow_root() / name)
+
+
+def study_settings(
+    config: Mapping[str, Any], study_files: Sequence[Path] = (), folders: Sequence[Path] = ()
+) -> Settings:
+    """The resolved settings. The example's apply only when no `input` is given."""
+    defaults = shipped("config/config.yaml")
+    if "input" not in config:
+        defaults = merged(defaults, shipped("config/example.yaml"))
+    schema = shipped("workflow/schemas/config.schema.yaml")
+    return resolve(defaults, config, schema, study_files, folders or [Path.cwd()])
+
+
+def load_plan(config: Mapping[str, Any], workflow: Any) -> Plan:
+    """The study's plan. Problems end the run with one message, unless `check` is to list them."""
+    if LIBRARY.parent == workflow_root() / "scripts":
+        # Jobs must run the checkout's code, also when another heatprint is installed.
+        search = [str(LIBRARY.parent), os.environ.get("PYTHONPATH")]
+        os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, search))
+    key = sha256(repr(sorted(config.items(), key=str)).encode()).hexdigest()[:16]
+    cache = Path(f".snakemake/heatprint/plan-{key}.json")
+    if not workflow.is_main_process and cache.exists():
+        return Plan.from_json(json.loads(cache.read_text(encoding="utf-8")))
+    targets = set(workflow.dag_settings.targets if workflow.dag_settings else ())
+    try:
+        plan = _checked_plan(config, workflow, targets)
+    except (InputError, SystemExit) as error:
+        print(f"{ERROR}{error}", file=sys.stderr, flush=True)
+        os._exit(1)  # Snakemake would answer any exception with a traceback.
+    if workflow.is_main_process and not workflow.dryrun:
+        write_text(cache, json.dumps(plan.to_json()))
+        _forget_incomplete_subjects(plan)
+    return plan
+
+
+def _checked_plan(config: Mapping[str, Any], workflow: Any, targets: set[str]) -> Plan:
+    study_files = [Path(path).resolve() for path in workflow.configfiles]
+    # Snakemake has already moved to the working directory. PWD is where the user stands.
+    settings = study_settings(config, study_files, [Path.cwd(), Path(os.environ.get("PWD", "."))])
+    simulated = "input" not in config
+    if simulated:
+        settings["input"] = os.path.abspath(layout.FOLDER)
+        if settings["fingerprint"]["atlas"]["labels"] is None:
+            settings["fingerprint"]["atlas"]["labels"] = f"{settings['input']}/{layout.GLASSER}"
+    elif not settings["input"] or Path(settings["input"]).is_relative_to(
+        Path(paths.ROOT).resolve()
+    ):
+        raise InputError("input", "it is empty, or lies among the results", "Give the data's path.")
+    promised = layout.cohort_files(settings["example"]["subjects"]) if simulated else ()
+    plan = make_plan(settings, shipped("workflow/schemas/runs.schema.yaml"), promised)
+    plan.simulated = simulated
+    plan.problems = study_problems(plan)
+    only_subjects = targets and all("subjects" in Path(target).parts for target in targets)
+    if not only_subjects:
+        plan.problems += cohort_problems(plan)
+    if plan.problems and targets != {"check"}:
+        raise SystemExit(problem_list(plan.problems))
+    return plan
+
+
+def _forget_incomplete_subjects(plan: Plan) -> None:
+    """Have series tables that were deleted made again.
+
+    Their number differs between subjects, so they cannot be declared outputs of a rule.
+    """
+    for analysis, subjects in plan.scans.items():
+        for subject, runs in subjects.items():
+            bundle = paths.subject_file(analysis, "series", subject)
+            tables = (paths.series_table(bundle, run.name, analysis) for run in runs)
+            if os.path.exists(bundle) and not all(map(os.path.exists, tables)):
+                Path(paths.subject_page(subject)).unlink(missing_ok=True)
+                os.remove(bundle)
+
+
+def run_columns() -> dict[str, str]:
+    """What each column of a run table means."""
+    rules = shipped("workflow/schemas/runs.schema.yaml")["properties"]
+    return {name: rule["description"] for name, rule in rules.items()}

@@ -1,0 +1,14 @@
+"""Correlate one subject's vertices on the cohort's sample of edges."""
+
+from heatprint.features.vertex_edges import subject_edges
+from heatprint.job import Job, run_job
+from heatprint.results.bundles import save_bundle
+
+
+def main(job: Job) -> None:
+    options = job.params.options
+    save_bundle(job.output.edges, subject_edges(options, options["edges"]))
+
+
+if __name__ == "__main__":
+    run_job(main)

@@ -1,0 +1,96 @@
+# The study: its plan, its check, and the record of its runs and their quality.
+
+import sys
+
+# In a checkout the library lies beside the adapters. As a remote module, it must be installed.
+sys.path.insert(0, f"{workflow.current_basedir.get_path_or_uri(secret_free=True)}/../../scripts")
+
+from heatprint.example import layout
+from heatprint.results import paths
+from heatprint.workflow import cohort as products
+from heatprint.workflow.choices import Choices
+from heatprint.workflow.resources import scaled
+from heatprint.workflow.sources import code_digest
+from heatprint.workflow.startup import load_plan, run_columns
+from heatprint.workflow.subjects import Subjects, pick
+
+plan = load_plan(config, workflow)
+settings = plan.settings
+subjects = Subjects(plan)
+choices = Choices(subjects, checkpoints)
+cohort = products.Cohort(subjects)
+
+SERIES = subjects.cohort("classification", "series"), subjects.cohort("fingerprint", "series")
+FEATURES = subjects.cohort("classification", "features")
+CONNECTOMES = subjects.cohort("fingerprint", "connectomes")
+VERTEX_EDGES = subjects.cohort("vertices", "edges")
+# No cohort rule starts while a subject of any analysis is unfinished or has failed.
+GATE = ancient(products.QUALITY["exclusions"])
+
+
+wildcard_constraints:
+    subject=r"[^/]+",
+    analysis="classification|fingerprint|projection|dynamics",
+
+
+rule check:
+    """List every problem that headers and tables show."""
+    input:
+        subjects.example_files(),
+    log:
+        "logs/check.log",
+    localrule: True
+    conda:
+        "../../envs/images.yaml"
+    threads: 1
+    resources:
+        mem_mb=scaled(1000),
+        runtime=scaled(60),
+    params:
+        code=code_digest("check"),
+        plan=lambda _: plan.to_json(),
+    script:
+        "../../scripts/check.py"
+
+
+rule run_table:
+    """Save the runs that the study uses."""
+    output:
+        runs=paths.RUNS,
+    log:
+        "logs/run_table.log",
+    localrule: True
+    conda:
+        "../../envs/subjects.yaml"
+    threads: 1
+    resources:
+        mem_mb=scaled(300),
+        runtime=scaled(5),
+    params:
+        code=code_digest("run_table"),
+        runs=lambda _: [run.row() for run in plan.runs],
+        columns=run_columns(),
+    script:
+        "../../scripts/run_table.py"
+
+
+rule quality:
+    """Tabulate quality and exclusions."""
+    input:
+        series=SERIES[0] + SERIES[1],
+        others=FEATURES + CONNECTOMES + VERTEX_EDGES,
+    output:
+        **products.QUALITY,
+    log:
+        "logs/quality.log",
+    conda:
+        "../../envs/subjects.yaml"
+    threads: 1
+    resources:
+        mem_mb=scaled(500),
+        runtime=scaled(10, 0.001),
+    params:
+        code=code_digest("quality"),
+        exclusions=lambda _: plan.exclusions,
+    script:
+        "../../scripts/quality.py"
