@@ -48,7 +48,10 @@ def _command(words, log):
     import psutil
 
     start, own = time.perf_counter(), 0.0
-    with open(log, "w") as file, psutil.Popen(words, stdout=file, stderr=subprocess.STDOUT) as child:
+    with (
+        open(log, "w") as file,
+        psutil.Popen(words, stdout=file, stderr=subprocess.STDOUT) as child,
+    ):
         while child.status() != psutil.STATUS_ZOMBIE:
             time.sleep(0.05)
         own = sum(child.cpu_times()[:2])
@@ -56,7 +59,11 @@ def _command(words, log):
         raise RuntimeError(Path(log).read_text()[-3000:])
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     steps = re.findall(r"(\d+) of \d+ steps", Path(log).read_text())
-    details = {"wall": time.perf_counter() - start, "own": own, "jobs": int(steps[-1]) if steps else 0}
+    details = {
+        "wall": time.perf_counter() - start,
+        "own": own,
+        "jobs": int(steps[-1]) if steps else 0,
+    }
     return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1e3, details)
 
 

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from heatprint.arrays import Array
 
-BLOCK_EDGES = 4096
+BLOCK_EDGES = 1024
 
 
 @dataclass(frozen=True)

@@ -62,7 +62,7 @@ def sampled_idiff(
     for start in range(0, draws, batch):
         kept = np.empty((min(batch, draws - start), len(shares), edges), dtype=bool)
         for masks in kept:
-            np.less(next(lots), shares[:, None], out=masks)
+            np.less(next(lots), _thresholds(shares)[:, None], out=masks)
         batch_scores = _masked_idiff(scans, kept.reshape(-1, edges))
         scores[:, start : start + batch] = batch_scores.reshape(-1, len(shares)).T
     # The spread of a handful of edges is too small a difference for single precision.
@@ -80,6 +80,11 @@ def sampled_matrices(
         kept = np.flatnonzero(lots < np.float64(probability))
         enough = len(kept) >= FEWEST_EDGES
         yield Identifiability(row_correlations(test[:, kept], retest[:, kept])) if enough else None
+
+
+def _thresholds(shares: Array) -> Array:
+    """Probabilities in single precision, which keep the same lots: those are multiples of 2^-24."""
+    return (np.ceil(shares * 2**24) / 2**24).astype(np.float32)
 
 
 def checked_shares(probabilities: ArrayLike) -> Array:
@@ -102,7 +107,7 @@ def standardised(first: Array, second: Array) -> Array:
 
 def _masked_idiff(scans: Array, kept: Array) -> Array:
     """Idiff under each row of `kept`, from the trace and the sum of its matrix alone."""
-    subjects, count = scans.shape[2], np.count_nonzero(kept, axis=1).clip(1)
+    subjects, count = scans.shape[2], np.array([np.count_nonzero(row) or 1 for row in kept])
     moments = np.zeros((len(kept), 5 * subjects))
     for block in edge_blocks(len(scans)):
         a, b = scans[block, 0], scans[block, 1]
