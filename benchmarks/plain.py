@@ -1,5 +1,7 @@
 """Every step done the plain way. The tests' references, and the benchmarks' peer."""
 
+import warnings
+
 import networkx as nx
 import nibabel as nib
 import numpy as np
@@ -22,7 +24,8 @@ def cifti_means(bold, labels):
 def clean(series, confounds, **options):
     from nilearn import signal
 
-    return signal.clean(series, detrend=True, standardize=None, confounds=confounds, **options)
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        return signal.clean(series, detrend=True, standardize=None, confounds=confounds, **options)
 
 
 def covariances(series, bandwidth, scale=None):
@@ -120,3 +123,10 @@ def sampled_idiff(test, retest, probabilities, draws, seed):
             enough = kept.sum() >= 3
             scores[row, draw] = idiff(test[:, kept], retest[:, kept]) if enough else np.nan
     return scores
+
+
+def single_regain(local, lambda1, lambda2, tolerance=1e-4):
+    from regain.covariance.time_graphical_lasso_ import time_graphical_lasso
+
+    options = {"tol": tolerance, "rtol": tolerance, "max_iter": 5000, "compute_objective": False}
+    return time_graphical_lasso(local, alpha=lambda1, beta=lambda2, psi="l1", **options)[0]

@@ -1,8 +1,13 @@
 """The workflow's own cost as a cohort grows, on simulated series."""
 
+import subprocess
+import sys
+import time
+
 import numpy as np
 import yaml
 
+from benchmarks.faults import planted_tree
 from benchmarks.measure import workflow_cost
 
 STUDY = {
@@ -33,12 +38,26 @@ def run(scratch):
         each, cohort, again = (workflow_cost(folder, *t) for t in (["subjects"], [], []))
         assert again.result["jobs"] == 0
         print(
-            f"{subjects} subjects, {each.result['jobs']} jobs: "
-            f"Snakemake takes {each.result['own'] / each.result['jobs']:.4f} s a job; "
-            f"a subject takes {each.seconds / subjects:.3f} s and {each.megabytes / subjects:.3f} MB, "
-            f"and in the cohort rules {cohort.seconds / subjects:.3f} s and "
+            f"{subjects} subjects, {each.result['jobs']} jobs: Snakemake takes "
+            f"{each.result['own'] / each.result['jobs']:.4f} s a job; a subject takes "
+            f"{each.seconds / subjects:.3f} s and {each.megabytes / subjects:.3f} MB, and in the "
+            f"cohort rules {cohort.seconds / subjects:.3f} s and "
             f"{cohort.megabytes / subjects:.3f} MB; a rerun with nothing to do takes "
-            f"{again.seconds:.1f} s (wall {again.result['wall']:.1f} s); "
-            f"the report has {(folder / 'results/report.html').stat().st_size / 1e6:.1f} MB",
+            f"{again.seconds:.1f} s (wall {again.result['wall']:.1f} s); the report has "
+            f"{(folder / 'results/report.html').stat().st_size / 1e6:.1f} MB",
             flush=True,
         )
+    check(scratch)
+
+
+def check(scratch):
+    settings, _ = planted_tree(scratch / "hcp", 1000)
+    start = time.perf_counter()
+    (scratch / "study.yaml").write_text(yaml.safe_dump(settings))
+    command = [sys.executable, "-m", "heatprint", "check", "hcp"]
+    found = subprocess.run(command, cwd=scratch, capture_output=True, text=True).stderr.count(
+        "\n  - "
+    )
+    print(
+        f"check, 1000 subjects of 4 runs: {found} problems in {time.perf_counter() - start:.1f} s"
+    )

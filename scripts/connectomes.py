@@ -1,13 +1,13 @@
 """Compute one subject's test and retest connectomes."""
 
 from heatprint.features.fingerprints import subject_connectomes
-from heatprint.gather import load_scans
+from heatprint.gather import iter_scans
 from heatprint.job import Job, run_job
 from heatprint.results.bundles import save_bundle
 
 
 def main(job: Job) -> None:
-    found = subject_connectomes(load_scans(job.input.series, usable=False), job.params.options)
+    found = subject_connectomes(list(iter_scans([job.input.series])), job.params.options)
     save_bundle(job.output.connectomes, {"subject": job.wildcards.subject} | found)
 
 

@@ -11,7 +11,8 @@ from heatprint.results.tables import write_table
 def main(job: Job) -> None:
     options, cohort = job.params.validation, Cohort(job.input.subjects)
     labels = {bundle["subject"]: bundle["labels"] for bundle in cohort.each("labels")}
-    times, rows, means, notes = next(cohort.each("times"))["times"], [], [], []
+    times, rows, notes = next(cohort.each("times"))["times"], [], []
+    means: list[dict[str, object]] = []
     for lag in sorted({lag for own in labels.values() for lag in own}, key=float):
         samples = [
             (label, subject) for subject, own in labels.items() for label in own.get(lag, [])

@@ -1,14 +1,14 @@
 """Estimate one subject's networks, and describe them by every feature set."""
 
 from heatprint.features.samples import subject_features
-from heatprint.gather import load_scans
+from heatprint.gather import iter_scans
 from heatprint.job import Job, run_job
 from heatprint.networks.windows import describe_window, place_windows
 from heatprint.results.bundles import save_bundle
 
 
 def main(job: Job) -> None:
-    model, everything = job.params.model, load_scans(job.input.series, usable=False)
+    model, everything = job.params.model, list(iter_scans([job.input.series]))
     scans = [scan for scan in everything if not scan.excluded]
     windows, exclusions = place_windows(
         scans, model["classes"], job.params.per_block, job.params.least_kept

@@ -1,13 +1,13 @@
 """Follow one subject's networks through time."""
 
 from heatprint.features.trajectories import subject_dynamics
-from heatprint.gather import load_scans
+from heatprint.gather import iter_scans
 from heatprint.job import Job, run_job
 from heatprint.results.bundles import save_bundle
 
 
 def main(job: Job) -> None:
-    model, everything = job.params.model, load_scans(job.input.series, usable=False)
+    model, everything = job.params.model, list(iter_scans([job.input.series]))
     scans = [scan for scan in everything if not scan.excluded]
     found = subject_dynamics(scans, model["classes"], model["network"], job.params.options)
     about = {"subject": job.wildcards.subject, "regions": everything[0].regions}

@@ -27,3 +27,8 @@ def from_edges(edges: Array, *, diagonal: bool = False) -> Array:
     matrix[..., _upper(size, diagonal)] = edges
     matrix.swapaxes(-1, -2)[..., _upper(size, diagonal)] = edges
     return matrix
+
+
+def uncensored(series: Array) -> Array:
+    """Which frames of a frames x regions series are kept. A censored frame is all NaN."""
+    return np.asarray(~np.isnan(series).all(axis=1))

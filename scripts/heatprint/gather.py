@@ -11,10 +11,14 @@ from heatprint.signals.scan import Scan
 from heatprint.study.regions import same_regions
 
 
-def load_scans(*paths: str, usable: bool = True) -> list[Scan]:
-    """The scans in some bundles of series: by default, only those that passed."""
-    scans = (Scan(**fields) for path in paths for fields in load_bundle(path)["scans"])
-    return [scan for scan in scans if not (usable and scan.excluded)]
+def iter_scans(paths: Sequence[str], *, arrays: bool = True) -> Iterator[Scan]:
+    """The scans in some bundles of series, a subject at a time."""
+    return (Scan(**row) for path in paths for row in load_bundle(path, arrays=arrays)["scans"])
+
+
+def usable_scans(*paths: str) -> list[Scan]:
+    """The scans that passed their quality limits."""
+    return [scan for scan in iter_scans(paths) if not scan.excluded]
 
 
 class Cohort:

@@ -51,7 +51,6 @@ rule describe_classes:
 rule classify:
     """Cross-validate one feature set, its surrogates and each class against itself."""
     input:
-        gate=GATE,
         subjects=FEATURES,
     output:
         fit=paths.part("classification", "{features}"),
@@ -74,6 +73,7 @@ rule classify:
 rule score_classification:
     """Tabulate scores, intervals, comparisons and importance."""
     input:
+        gate=GATE,
         subjects=FEATURES,
         fits=[paths.part("classification", name) for name in cohort.feature_sets],
     output:

@@ -7,7 +7,7 @@ FINGERPRINT_FITS = [paths.part("fingerprint", name) for name in FINGERPRINT["con
 checkpoint choose_length:
     """Find the length of the shortest scan."""
     input:
-        series=SERIES[1],
+        series=subjects.cohort("fingerprint", "series"),
     output:
         chosen=paths.chosen("fingerprint"),
     log:
@@ -28,7 +28,6 @@ checkpoint choose_length:
 rule identify:
     """Measure the identifiability of one kind of connectome."""
     input:
-        gate=GATE,
         subjects=CONNECTOMES,
     output:
         fit=paths.part("fingerprint", "{connectome}"),
@@ -51,6 +50,7 @@ rule identify:
 rule score_fingerprint:
     """Tabulate identifiability."""
     input:
+        gate=GATE,
         fits=FINGERPRINT_FITS,
     output:
         **products.FINGERPRINT,

@@ -6,7 +6,6 @@ PROJECTION = settings["projection"] | pick(settings, "seed")
 rule project:
     """Draw random shares of one dataset's edges."""
     input:
-        gate=GATE,
         subjects=lambda wildcards: CONNECTOMES if wildcards.dataset == "study" else [],
     output:
         draws=paths.part("projection", "{dataset}"),
@@ -52,6 +51,7 @@ rule identify_sampled:
 rule score_projection:
     """Tabulate the draws."""
     input:
+        gate=GATE,
         draws=[paths.part("projection", name) for name in cohort.datasets],
     output:
         **products.PROJECTION,

@@ -20,12 +20,13 @@ subjects = Subjects(plan)
 choices = Choices(subjects, checkpoints)
 cohort = products.Cohort(subjects)
 
-SERIES = subjects.cohort("classification", "series"), subjects.cohort("fingerprint", "series")
+SERIES = subjects.cohort("classification", "series") + subjects.cohort("fingerprint", "series")
 FEATURES = subjects.cohort("classification", "features")
 CONNECTOMES = subjects.cohort("fingerprint", "connectomes")
 VERTEX_EDGES = subjects.cohort("vertices", "edges")
-# No cohort rule starts while a subject of any analysis is unfinished or has failed.
-GATE = ancient(products.QUALITY["exclusions"])
+# No cohort table is written while any subject has a broken file. This must not be ancient():
+# Snakemake then overlooks a rule's own reasons to rerun whenever the gate reruns.
+GATE = products.QUALITY["scans"]
 
 
 wildcard_constraints:
@@ -75,10 +76,10 @@ rule run_table:
 
 
 rule quality:
-    """Tabulate quality and exclusions."""
+    """Tabulate every scan's quality, once all of the study's files have been read."""
     input:
-        series=SERIES[0] + SERIES[1],
-        others=FEATURES + CONNECTOMES + VERTEX_EDGES,
+        series=SERIES,
+        vertices=VERTEX_EDGES,
     output:
         **products.QUALITY,
     log:
@@ -91,6 +92,27 @@ rule quality:
         runtime=scaled(10, 0.001),
     params:
         code=code_digest("quality"),
-        exclusions=lambda _: plan.exclusions,
     script:
         "../../scripts/quality.py"
+
+
+rule exclusions:
+    """List every scan that is left out, and why."""
+    input:
+        series=SERIES,
+        others=FEATURES + CONNECTOMES + VERTEX_EDGES,
+    output:
+        **products.EXCLUSIONS,
+    log:
+        "logs/exclusions.log",
+    conda:
+        "../../envs/subjects.yaml"
+    threads: 1
+    resources:
+        mem_mb=scaled(500),
+        runtime=scaled(10, 0.001),
+    params:
+        code=code_digest("exclusions"),
+        exclusions=lambda _: plan.exclusions,
+    script:
+        "../../scripts/exclusions.py"

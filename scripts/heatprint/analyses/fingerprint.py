@@ -33,7 +33,7 @@ def fingerprint(
     directions = dict(zip(("test_to_retest", "retest_to_test"), found.identified, strict=True))
     scores = about | found.scores | {key: hits.mean() for key, hits in directions.items()}
     scores["p_value"] = found.p_value(permutations, seed_for(seed, name))
-    curves = []
+    curves: Any = []
     if len(subjects) >= PCA_SUBJECTS.start:
         scores |= split_half_reconstruction(
             test, retest, seeded_rows(subjects, PCA_SUBJECTS[-1], seed)

@@ -62,7 +62,7 @@ def draft_study(source: Path) -> str:
     lines += [
         "",
         "denoise:",
-        f"  strategy: {strategy} # Also: none, detrend, motion, motion-wm-csf, simple, scrubbing, compcor",
+        f"  strategy: {strategy} # Or none, detrend, motion, simple, scrubbing, compcor",
     ]
     lines += [
         "  # censor_fd_mm: 0.5",

@@ -86,6 +86,9 @@ def _cause(output: str, logs: Sequence[Path], command: Sequence[str]) -> str:
     if ERROR in output:
         return ERROR + output.partition(ERROR)[2].strip()
     if "LockException" in output:
-        return f"{ERROR}another run is using this folder, or one was killed. If none is running, repeat the command once with --unlock."
+        return (
+            f"{ERROR}another run is using this folder, or one was killed. If none is running, "
+            "repeat the command once with --unlock."
+        )
     tail = "\n".join(output.strip().splitlines()[-25:])
     return f"{tail}\n{ERROR}Snakemake failed. The command was: {shlex.join(command)}"

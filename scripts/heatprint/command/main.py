@@ -27,7 +27,9 @@ def _parser() -> argparse.ArgumentParser:
         usage=USAGE,
         description="INPUT is a run table, or an HCP, fMRIPrep or XCP-D folder. "
         "Results go to OUTPUT/results.",
-        epilog="Other options, such as -n, go to Snakemake. --profile slurm names the bundled profile.",
+        epilog=(
+            "Other options, such as -n, go to Snakemake. --profile slurm names the bundled profile."
+        ),
         allow_abbrev=False,
     )
     add = parser.add_argument
@@ -71,7 +73,7 @@ def _parser() -> argparse.ArgumentParser:
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit status."""
     words = list(sys.argv[1:] if arguments is None else arguments)
-    # The level must follow the folders directly, or a Snakemake option's value would be taken for it.
+    # Spell the level out, or the value of a Snakemake option would be taken for it.
     if len(words) > 2 and words[2].startswith("-") and not words[0].startswith("-"):
         words.insert(
             2, "participant" if any(w.startswith("--participant") for w in words) else "group"
@@ -95,7 +97,8 @@ def _init(source: Path, target: Path) -> int:
         )
     target.write_text(draft_study(source), encoding="utf-8")
     print(
-        f"Wrote {target}. Review its classes and scans, then run `heatprint check` on the same input."
+        f"Wrote {target}. Review its classes and scans, then run `heatprint check` on the same "
+        "input."
     )
     return 0
 
@@ -114,7 +117,8 @@ def _check(options: argparse.Namespace, others: list[str]) -> int:
     with TemporaryDirectory() as scratch:
         if not (options.configfile or STUDY_FILE.exists()):
             print(
-                "There is no study file, so this checks the study that `heatprint init` would write."
+                "There is no study file, so this checks the study that `heatprint init` would "
+                "write."
             )
             options.configfile = [Path(scratch, STUDY_FILE)]
             options.configfile[0].write_text(draft_study(Path(options.second)), encoding="utf-8")

@@ -65,7 +65,7 @@ def nuisance(frames: int, rng: np.random.Generator) -> tuple[Array, Array]:
 
 
 def recorded(activity: Array, motion: Array, tissue: Array, rng: np.random.Generator) -> Array:
-    """Activity as a scanner sees it: on a baseline, with drift, motion and tissue signal mixed in."""
+    """Activity as a scanner sees it: with a baseline, drift, motion and tissue signal."""
     sources = np.column_stack([5 * motion, tissue, np.linspace(-2, 2, len(activity))])
     return 1000 + 10 * (
         activity + sources @ rng.normal(0.4, 0.4, (sources.shape[1], activity.shape[1]))

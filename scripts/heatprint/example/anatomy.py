@@ -51,7 +51,7 @@ def mesh() -> BrainModelAxis:
 
 
 def glasser_labels() -> nib.Cifti2Image:
-    """A label file on `mesh` with Glasser's names, numbered from the right like the official one."""
+    """Labels on `mesh` with Glasser's names, numbered from the right like the official file."""
     ids = (np.arange(360) + 180) % 360 + 1
     names = {
         int(n): f"{name}_ROI" for n, (_, name) in zip(ids, BUILT_IN["glasser360"], strict=True)

@@ -27,7 +27,7 @@ def window_features(
     frames = defaultdict(set)
     for window in windows:
         frames[window.scan, window.bandwidth_seconds].add(window.frame)
-    found = {}
+    found: dict[tuple[int, float, int], dict[str, Array]] = {}
     for (position, seconds), wanted in frames.items():
         own = {**network, "bandwidth_seconds": seconds}
         values = frame_features(scans[position], sorted(wanted), own, names, times)

@@ -45,7 +45,8 @@ def tune_network(
         chosen |= zip(searched, next(iter(scores)), strict=True)
         grids |= lambdas
     notes = [
-        f"The best {key}, {chosen[key]:g}, is at the edge of the grid, so a better one may lie beyond."
+        f"The best {key}, {chosen[key]:g}, is at the edge of the grid, so a better one may lie "
+        "beyond."
         for key, grid in grids.items()
         if chosen[key] in (grid[0], grid[-1])
     ]

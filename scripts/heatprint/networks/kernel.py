@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from heatprint.arrays import Array
+from heatprint.arrays import Array, uncensored
 from heatprint.networks.connectomes import correlation
 
 NEGLIGIBLE_WEIGHT = 1e-18
@@ -28,7 +28,7 @@ class KernelCovariance:
             raise ValueError(f"bandwidth must be a positive number of frames, not {bandwidth}")
         if scale not in (None, "none", "run", "window"):
             raise ValueError(f"scale must be None, 'run' or 'window', not {scale!r}")
-        self.kept = ~np.isnan(values).all(axis=1)
+        self.kept = uncensored(values)
         if self.kept.sum() < 2 or not np.isfinite(values[self.kept]).all():
             raise ValueError("series must be finite, but for censored frames, which are all NaN")
         if scale in ("run", "window") and not np.ptp(values[self.kept], axis=0).all():

@@ -56,7 +56,7 @@ def relax(frames: Sequence[Frame], wanted: Array, allowed: float) -> None:
     """Over-relax consecutive `frames` until the `wanted` ones are within `allowed` of optimal."""
     count, lambda1, lambda2 = len(frames), frames[0].lambda1, frames[0].lambda2
     adjacent = np.eye(count, k=1) + np.eye(count, k=-1)
-    neighbours = [np.flatnonzero(row) for row in adjacent]
+    neighbours = [np.flatnonzero(row).tolist() for row in adjacent]
     pull = coupling(lambda1, lambda2, adjacent.sum(axis=1))
     influence = np.abs(np.linalg.inv(np.eye(count) - pull[:, None] * adjacent)[wanted])
     greatest = influence.max(axis=0) + 1e-300

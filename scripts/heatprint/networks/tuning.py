@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from heatprint.arrays import Array, from_edges
+from heatprint.arrays import Array, from_edges, uncensored
 from heatprint.networks.kernel import KernelCovariance, kernel_weights
 from heatprint.networks.likelihood import negative_log_likelihood, ridge_precision
 from heatprint.networks.sparse import solve_sparse
@@ -22,7 +22,7 @@ def held_out_likelihood(series: Array, bandwidth: float, gap: float, lambda1: fl
 
     BOLD is autocorrelated, so frames within `gap` of the left-out one are left out with it.
     """
-    kept = ~np.isnan(series).all(axis=1)
+    kept = uncensored(series)
     values = np.nan_to_num(series / series[kept].std(axis=0))
     candidates = np.flatnonzero(kept)
     losses = []

@@ -17,13 +17,17 @@ FIGURES: dict[str, dict[Callable[[Tables], Figure | None], str]] = {
         task.accuracy: "Cross-validated accuracy. The control repeats the analysis on series that "
         "hold no class difference, and should sit at chance. A class that can be told from itself, "
         "across blocks or runs, shows what time in the run or the scan alone can achieve.",
-        task.roc: "ROC curves of the pooled held-out predictions, with the AUC averaged over folds.",
+        task.roc: (
+            "ROC curves of the pooled held-out predictions, with the AUC averaged over folds."
+        ),
         task.heat_maps: "Heat-kernel signature (HKS) and average temperature (AVG) of each region, "
         "averaged over each class's networks.",
         task.regions: "The most important regions: mean and standard deviation over folds.",
         task.brain: "The most important regions at their centres, on an MNI outline. Larger and "
         "darker markers matter more.",
-        task.diffusion_times: "Importance by diffusion time: mean and standard deviation over folds.",
+        task.diffusion_times: (
+            "Importance by diffusion time: mean and standard deviation over folds."
+        ),
         task.sweep: "Accuracy against each swept setting: mean and range over the other settings. "
         "Picking the best point would overstate the accuracy.",
         task.bandwidth: "Held-out likelihood at each bandwidth. The highest was used.",
@@ -36,18 +40,26 @@ FIGURES: dict[str, dict[Callable[[Tables], Figure | None], str]] = {
         "best rank of one half is scored on the other.",
         person.networks: "Identifiability of the Pearson edges within and between networks.",
         person.tasks: "Identifiability of Pearson connectomes across tasks.",
-        person.lengths: "Identifiability of Pearson connectomes from the first frames of each scan.",
+        person.lengths: (
+            "Identifiability of Pearson connectomes from the first frames of each scan."
+        ),
     },
     "projection": {
-        share.histograms: "Idiff over random draws of the edges. The line marks Idiff from all edges.",
+        share.histograms: (
+            "Idiff over random draws of the edges. The line marks Idiff from all edges."
+        ),
         share.boxplots: "Idiff at each share of the edges. The line marks Idiff from all edges.",
-        share.rmse: "Error of Idiff from a share of the edges: draws (markers) and closed form (lines).",
+        share.rmse: (
+            "Error of Idiff from a share of the edges: draws (markers) and closed form (lines)."
+        ),
         share.identification: "Identification rate from a share of the edges: mean and standard "
         "deviation over draws.",
     },
     "dynamics": {
-        time.decoding: "Accuracy of logistic regression at each time from block onset. The kernel "
-        "reaches both ways in time, so an effect shows before the onset as well as after the block.",
+        time.decoding: (
+            "Accuracy of logistic regression at each time from block onset. The kernel reaches "
+            "both ways in time, so an effect shows before the onset as well as after the block."
+        ),
         time.trajectories: "Each region's heat features round block onset, as a change from the "
         "region's mean over all classes and times.",
     },

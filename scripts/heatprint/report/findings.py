@@ -41,8 +41,9 @@ def _task(content: Content) -> Iterator[Finding]:
     names = series([entry["name"] for entry in content.settings["classification"]["classes"]])
     first, best = scores[0], max(scores, key=lambda row: row["accuracy"])
     text = (
-        f"In {first['samples']:,} networks from {first['subjects']:,} subjects, {first['features']} "
-        f"told {names} apart with an accuracy of {_accuracy(first)}. Chance is {first['chance']:.0%}."
+        f"In {first['samples']:,} networks from {first['subjects']:,} subjects, "
+        f"{first['features']} told {names} apart with an accuracy of {_accuracy(first)}. Chance "
+        f"is {first['chance']:.0%}."
     )
     if best is not first:
         text += (
@@ -52,9 +53,10 @@ def _task(content: Content) -> Iterator[Finding]:
     if confounded := [row["features"] for row in scores if row["confounded"]]:
         yield Finding(
             "Confounded.",
-            f"Series with no class difference were also classified above chance from {series(confounded)}, "
-            "so the method itself carries the label and these accuracies are not evidence of a task "
-            "effect. Check that the classes share one bandwidth and that no window is cut by a run's end.",
+            "Series with no class difference were also classified above chance from "
+            f"{series(confounded)}, so the method itself carries the label and these accuracies "
+            "are not evidence of a task effect. Check that the classes share one bandwidth and "
+            "that no window is cut by a run's end.",
             True,
         )
     elif first["control_accuracy"] is None:
@@ -101,7 +103,10 @@ def _time(content: Content) -> Iterator[Finding]:
             if row["features"] == best["features"] and row["accuracy"] == best["accuracy"]
         ]
         when = f"{lags[0]:g}" if len(lags) == 1 else f"{min(lags):g} to {max(lags):g}"
-        text = f"Decoding peaked {when} s from block onset, at {_accuracy(best)} from {best['features']}."
+        text = (
+            f"Decoding peaked {when} s from block onset, at {_accuracy(best)} from "
+            f"{best['features']}."
+        )
         if flagged := sorted({row["lag_seconds"] for row in rows if row.get("confounded")}):
             text += f" The control is above chance at {listed(f'{lag:g}' for lag in flagged)} s."
         yield Finding("When?", text, bool(flagged))
@@ -114,7 +119,10 @@ def _person(content: Content) -> Iterator[Finding]:
             f"{r['identification_rate']:.1%} from {r['connectome']} (Idiff {r['idiff']:.3f})"
             for r in scores
         ]
-        text = f"Of {count:,} subjects, the share identified from their connectomes was {series(rates)}."
+        text = (
+            f"Of {count:,} subjects, the share identified from their connectomes was "
+            f"{series(rates)}."
+        )
         yield Finding("Whose brain?", f"{text} Chance is 1 in {count:,}.")
 
 
@@ -124,8 +132,9 @@ def _edges(content: Content) -> Iterator[Finding]:
         return
     row = min(summary, key=lambda row: abs(row["p"] - 0.05))
     text = (
-        f"Keeping {100 * row['p']:g}% of the Pearson edges gave an Idiff of {row['mean']:.3f} with a "
-        f"standard deviation of {row['sd']:.2g}, against {row['exact']:.3f} from all edges."
+        f"Keeping {100 * row['p']:g}% of the Pearson edges gave an Idiff of {row['mean']:.3f} "
+        f"with a standard deviation of {row['sd']:.2g}, against {row['exact']:.3f} from all "
+        "edges."
     )
     rates = {r["p"]: r["identification_rate"] for r in content.rows("projection/identification")}
     if row["p"] in rates:
@@ -139,9 +148,10 @@ def _vertices(content: Content) -> Iterator[Finding]:
     for row in content.rows("vertices/scores"):
         yield Finding(
             "Without parcels.",
-            f"Between {row['vertices']:,} vertices, Idiff was {row['idiff']:.4f} with a standard error "
-            f"of {row['standard_error']:.2g}, from {row['edges']:,} of {row['total_edges']:,} edges. "
-            f"{row['vertices_left_out']:,} vertices lacked signal in some scan and were left out for all.",
+            f"Between {row['vertices']:,} vertices, Idiff was {row['idiff']:.4f} with a standard "
+            f"error of {row['standard_error']:.2g}, from {row['edges']:,} of "
+            f"{row['total_edges']:,} edges. {row['vertices_left_out']:,} vertices lacked signal "
+            "in some scan and were left out for all.",
         )
 
 

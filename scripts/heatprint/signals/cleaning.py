@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from heatprint.arrays import Array
+from heatprint.arrays import Array, uncensored
 from heatprint.errors import InputError
 from heatprint.signals.nuisance import model_nuisance, needs_tr
 from heatprint.signals.quality import failure, scan_quality
@@ -38,7 +38,8 @@ def timed_events(run: Run, names: Sequence[str], times: Array) -> list[Event]:
     if events and events[-1].onset > times[-1] + (times[1] - times[0]):
         raise InputError(
             run.events,
-            f"{events[-1].name} begins at {events[-1].onset:g} s, but {run.bold} ends at {times[-1]:g} s",
+            f"{events[-1].name} begins at {events[-1].onset:g} s, but {run.bold} ends at "
+            f"{times[-1]:g} s",
             "Give onsets in seconds and check the TR; if the scan is cut short, exclude it.",
         )
     return events
@@ -56,7 +57,7 @@ def clean(
     if len(raw) != len(measured["means"]):
         signals = {key: restore_frames(run, value[:, None])[:, 0] for key, value in signals.items()}
     timing = run_timing(run, measured["header_tr"], event_names is not None or needs_tr(denoise))
-    nuisance = model_nuisance(run, denoise, ~np.isnan(raw).all(axis=1), timing, signals)
+    nuisance = model_nuisance(run, denoise, uncensored(raw), timing, signals)
     projection, values = nuisance.projection(timing[0], denoise), raw[nuisance.kept]
     usable = np.isfinite(values).all(axis=0) & (
         (values != values[:1]).any(axis=0) | (len(values) < 2)

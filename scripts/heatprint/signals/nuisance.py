@@ -15,11 +15,18 @@ from heatprint.signals.projection import Projection, cosines, nuisance_projectio
 from heatprint.study.confounds import Confounds, read_confounds
 from heatprint.study.events import read_events
 from heatprint.study.runs import Run
-from heatprint.study.strategies import COMPCOR, COSINES, TISSUE, wanted_columns
+from heatprint.study.strategies import (
+    COMPCOR,
+    COSINES,
+    SCRUB_DVARS,
+    SCRUB_FD_MM,
+    SCRUB_SHORTEST,
+    TISSUE,
+    wanted_columns,
+)
 from heatprint.study.tables import column_key, read_json
 
 FMRIPREP_HIGH_PASS_HZ = 1 / 128
-SCRUB_FD_MM, SCRUB_DVARS, SCRUB_SHORTEST = 0.5, 1.5, 5
 
 
 @dataclass

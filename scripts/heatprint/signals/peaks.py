@@ -5,7 +5,7 @@ from math import factorial
 
 import numpy as np
 
-from heatprint.arrays import Array
+from heatprint.arrays import Array, uncensored
 from heatprint.study.events import Event
 
 RESPONSE_SECONDS = 32.0
@@ -45,7 +45,7 @@ def peak_frame(modelled: Array, bandwidth: float) -> int:
 
 def measured_peak(series: Array, modelled: Array) -> int:
     """The maximum of the mean of the tenth of regions that follow the modelled response best."""
-    kept = np.flatnonzero(~np.isnan(series).all(axis=1))
+    kept = np.flatnonzero(uncensored(series))
     scores = (series[kept] - series[kept].mean(axis=0)) / series[kept].std(axis=0)
     best = np.argsort(modelled[kept] @ scores)[-max(1, series.shape[1] // 10) :]
     return int(kept[scores[:, best].mean(axis=1).argmax()])

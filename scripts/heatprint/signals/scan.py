@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from heatprint.arrays import Array
+from heatprint.arrays import Array, uncensored
 from heatprint.study.events import Event
 from heatprint.study.runs import Run
 
@@ -42,7 +42,7 @@ class Scan:
     @property
     def kept(self) -> Array:
         """Which frames are not censored."""
-        return ~np.isnan(self.series).all(axis=1)
+        return uncensored(self.series)
 
     @property
     def times(self) -> Array:

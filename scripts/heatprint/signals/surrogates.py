@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from heatprint.arrays import Array
+from heatprint.arrays import Array, uncensored
 from heatprint.seeds import seed_for
 from heatprint.signals.scan import Scan
 
@@ -13,7 +13,7 @@ from heatprint.signals.scan import Scan
 def phase_randomised(series: Array, seed: int) -> Array:
     """Shift each frequency's phase alike in all columns, after bridging the censored frames."""
     filled, time = series.astype(float), np.arange(len(series))
-    kept = ~np.isnan(series).all(axis=1)
+    kept = uncensored(series)
     if not kept.all():
         filled = np.column_stack([np.interp(time, time[kept], column[kept]) for column in filled.T])
     spectrum = np.fft.rfft(filled, axis=0)

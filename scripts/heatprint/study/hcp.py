@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from heatprint.errors import InputError, listed
 from heatprint.study.runs import Found, Needs, Run
@@ -76,8 +77,8 @@ def find_runs(root: Path, files: Iterable[str], needs: Needs, variant: str | Non
         ):
             if needed or path in present:
                 paths[field] = path
-        located = {field: f"{root}/{path}" for field, path in paths.items()}
-        found.runs.append(replace(Run(**run.row() | located), space=SPACE, denoised=denoised))
+        located: dict[str, Any] = {field: f"{root}/{path}" for field, path in paths.items()}
+        found.runs.append(replace(run, **located, space=SPACE, denoised=denoised))
     found.problems += _mixed_releases(root, chosen, offers, wanted)
     return found
 
@@ -119,5 +120,8 @@ def _mixed_releases(
             sides[all("rclean_tclean" in variant for variant in variants)].append(run.name)
     if len(sides) < 2:
         return []
-    cause = f"it mixes the 2025 release ({listed(sides[True], 3)}) with an earlier one ({listed(sides[False], 3)})"
+    cause = (
+        f"it mixes the 2025 release ({listed(sides[True], 3)}) with an earlier one "
+        f"({listed(sides[False], 3)})"
+    )
     return [str(InputError(root, cause, "Keep one release, or list the others under exclude."))]

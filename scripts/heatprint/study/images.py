@@ -27,7 +27,7 @@ BLOCK_BYTES = 2**21
 MOST_INFLATION = 1100
 CIFTI_CODE = 32
 _SECONDS = {"sec": 1.0, "msec": 1e-3, "usec": 1e-6}
-_DAMAGE = (
+_DAMAGE: tuple[type[Exception], ...] = (
     *(OSError, EOFError, ValueError, OverflowError, ExpatError, zlib.error, isal_zlib.error),
     nib.filebasedimages.ImageFileError,
     nib.spatialimages.HeaderDataError,

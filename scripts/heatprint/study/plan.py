@@ -97,7 +97,7 @@ class _Selection:
         self.excluded = [{"subject": e} if isinstance(e, str) else e for e in settings["exclude"]]
         self._roles_of = cache(self._match_roles)
 
-    def _match_roles(self, analysis: str, *entities: str) -> list[str]:
+    def _match_roles(self, analysis: str, *entities: Any) -> list[str]:
         scan = Run("", *entities)
         return [role for role, selector in self.roles[analysis].items() if scan.matches(selector)]
 
@@ -162,7 +162,8 @@ def _assign(plan: Plan, analysis: str, selection: _Selection, found: Found) -> N
         filled = {role for run in matched[subject] for role in selection.roles_of(analysis, run)}
         for role, selector in selection.roles[analysis].items():
             if role not in filled:
-                absent = Run(subject, **{k: v for k, v in selector.items() if isinstance(v, str)})
+                named: Settings = {k: v for k, v in selector.items() if isinstance(v, str)}
+                absent = Run(subject, **named)
                 excluded = selection.excludes(Run(subject))
                 gone[absent] = "listed under exclude" if excluded else f"no scan for {role}"
         left = {role for run in runs for role in selection.roles_of(analysis, run)}

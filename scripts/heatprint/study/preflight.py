@@ -2,7 +2,8 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 from heatprint.errors import InputError, listed, noting, suggestion
 from heatprint.study.cohort import read_families
@@ -54,7 +55,7 @@ def cohort_problems(plan: Plan) -> list[str]:
     return problems
 
 
-def require_folds(name: str, groups: int, section: Settings) -> None:
+def require_folds(name: str, groups: int, section: Mapping[str, Any]) -> None:
     """Refuse a class with fewer subjects, or families, than folds."""
     if groups < section["folds"]:
         unit = "families" if section["families"] else "subjects"

@@ -116,7 +116,8 @@ def same_regions(names: Sequence[str], reference: Sequence[str], source: object)
         extra = [names[position] for key, position in positions.items() if key not in wanted]
         raise InputError(
             source,
-            f"its regions differ from other scans' (missing: {listed(lacks)}; extra: {listed(extra)})",
+            f"its regions differ from other scans' (missing: {listed(lacks)}; extra: "
+            f"{listed(extra)})",
             "Name the study's regions under atlas.regions, or list the subject under exclude.",
         )
     return [positions[key] for key in wanted]

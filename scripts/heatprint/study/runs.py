@@ -167,4 +167,5 @@ def _checked_run(row: dict[str, Any], schema: Mapping[str, Any], path: Path, lin
             raise InputError(path, f"line {line} has '{value}' as its {key}", rule["description"])
         if key in FILES:
             row[key] = os.path.join(path.parent, os.path.expanduser(value.replace("\\", "/")))
-    return Run(**row | {"subject": subject_id(row["subject"])})
+    row["subject"] = subject_id(row["subject"])
+    return Run(**row)

@@ -1,5 +1,6 @@
 """Read series that hold regions already: text tables, .npy arrays and .ptseries.nii."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,7 +9,7 @@ from heatprint.arrays import Array
 from heatprint.errors import InputError, listed
 from heatprint.study.limits import within_limit
 from heatprint.study.regions import Region, kept_positions, region_key, require_distinct
-from heatprint.study.tables import Table, column_key, read_table
+from heatprint.study.tables import MISSING, Table, column_key, read_table
 
 _INDEX_COLUMNS = ("", "unnamed:_0", "index", "frame", "volume", "time", "tr")
 _TRANSPOSE = "Transpose it: frames go down and regions across."
@@ -21,9 +22,10 @@ def read_series(
 
     Named columns are matched to `regions` by name, and unnamed ones by position.
     """
+    names: list[str] = []
     tr = 0.0
     if path.casefold().endswith(".npy"):
-        values, names = _read_array(path), []
+        values = _read_array(path)
     elif path.casefold().endswith(".nii"):
         values, names, tr = _read_ptseries(path)
     else:
@@ -79,6 +81,10 @@ def _columns(
     return kept
 
 
+def _is_name(cell: str) -> bool:
+    return bool(re.search(r"[^\d\s.,eE+-]", cell)) and cell.casefold() not in MISSING
+
+
 def _is_counting(cells: list[str]) -> bool:
     return any(cells == [str(n) for n in range(first, first + len(cells))] for first in (0, 1))
 
@@ -117,7 +123,7 @@ def _read_ptseries(path: str) -> tuple[Array, list[str], float]:
 def _read_text(path: str) -> tuple[Array, list[str]]:
     table = read_table(path)
     names, top = table.header, table.rows[0][1] if table.rows else []
-    if top and all(cells[0][:1].isalpha() and len(cells[0]) > 3 for _, cells in table.rows):
+    if top and all(_is_name(cells[0]) for _, cells in table.rows):
         raise InputError(path, "it looks transposed: its rows begin with names", _TRANSPOSE)
     skip = int((bool(names) and column_key(names[0]) in _INDEX_COLUMNS) or top[:1] == [""])
     values = numeric_columns(table, range(skip, table.width))
@@ -132,7 +138,8 @@ def numeric_columns(table: Table, columns: Sequence[int]) -> Array:
     if table.separator_only_lines:
         raise InputError(
             table.path,
-            f"line {table.separator_only_lines[0]} is an empty row, which may or may not be a frame",
+            f"line {table.separator_only_lines[0]} is an empty row, which may or may not be a "
+            "frame",
             "Delete it, or fill it with n/a to censor the frame.",
         )
     values = np.array([table.numbers(column) for column in columns], dtype=float)

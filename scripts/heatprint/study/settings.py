@@ -1,5 +1,6 @@
 """Study settings: the defaults, overlaid with the user's, typed and checked by the schema."""
 
+import os
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from pathlib import Path
@@ -42,16 +43,21 @@ def resolve(
 ) -> Settings:
     """The complete settings, with absolute paths.
 
-    A relative path is sought beside the study files and then in `folders`.
+    A relative path is sought beside the study files and then in `folders`; an `input` from the
+    command line, in the opposite order.
     """
-    for path in study_files:
-        given = _as_spelt(given, yaml.load(read_text(path), yaml.BaseLoader))
+    texts = [yaml.load(read_text(path), yaml.BaseLoader) or {} for path in study_files]
+    for text in texts:
+        given = _as_spelt(given, text)
     settings: Settings = _typed(merged(defaults, given), schema, schema)
     source = listed(study_files) if study_files else "the settings"
     errors = Draft202012Validator(schema).iter_errors(settings)
     if problems := [str(InputError(source, *fault)) for e in errors for fault in _explain(e)]:
         raise SystemExit(problem_list(problems))
-    _locate_files(settings, [*(path.parent for path in reversed(study_files)), *folders])
+    search = [*(path.parent for path in reversed(study_files)), *folders]
+    in_shell = all(text.get("input") != settings["input"] for text in texts)
+    _locate(settings, "input", search[::-1] if in_shell else search)
+    _locate_files(settings, search)
     for name in ANALYSES:
         section = settings[name]
         section["denoise"] = merged(settings["denoise"], section["denoise"])
@@ -134,15 +140,17 @@ def _explain(error: ValidationError) -> list[tuple[str, str]]:
 
 
 def _locate_files(settings: Settings, folders: Sequence[Path]) -> None:
-    places = [(settings, "input"), (settings, "subjects"), (settings["source"], "bids")]
+    places = [(settings, "subjects"), (settings["source"], "bids")]
     places += [(settings["classification"], "families"), (settings["vertices"], "mask")]
     for name in ANALYSES:
         atlas = settings[name]["atlas"]
         places += [(settings[name], "subjects"), (atlas, "labels")]
         places += [] if atlas["regions"] in BUILT_IN else [(atlas, "regions")]
     for section, key in places:
-        if isinstance(section[key], str):
-            # The input is usually typed in a shell, so the shell's folder comes first.
-            order = folders[::-1] if key == "input" else folders
-            paths = [folder / Path(section[key]).expanduser() for folder in order]
-            section[key] = str(next((p for p in paths if p.exists()), paths[0]).resolve())
+        _locate(section, key, folders)
+
+
+def _locate(section: Settings, key: str, folders: Sequence[Path]) -> None:
+    if section[key] and isinstance(section[key], str):
+        paths = [folder / Path(section[key]).expanduser() for folder in folders]
+        section[key] = os.path.abspath(next((path for path in paths if path.exists()), paths[0]))

@@ -8,6 +8,7 @@ TISSUE = ("white_matter", "csf")
 EXPANSIONS = ("", "_derivative1", "_power2", "_derivative1_power2")
 COSINES = "cosine*"
 COMPCOR = "a_comp_cor_*"
+SCRUB_FD_MM, SCRUB_DVARS, SCRUB_SHORTEST = 0.5, 1.5, 5
 
 
 def _expanded(names: tuple[str, ...]) -> tuple[str, ...]:

@@ -13,7 +13,8 @@ SIMULATED = [
     kind + noise for noise in ("", "_noisy") for kind in ("uniform", "gaussian", "correlated")
 ]
 LIBRARIES = ["numpy", "scipy", "pandas", "scikit-learn", "nibabel", "nilearn", "isal", "snakemake"]
-QUALITY = paths.tables("qc", "exclusions", "scans")
+QUALITY = paths.tables("qc", "scans")
+EXCLUSIONS = paths.tables("qc", "exclusions")
 CLASSIFICATION = paths.tables(
     *("classification", "scores", "comparisons", "roc", "predictions", "importance"),
     *("importance_by_time", "against_itself"),
@@ -72,7 +73,7 @@ class Cohort:
             self.settings["network"],
         )
         made = [
-            (QUALITY, True),
+            (QUALITY | EXCLUSIONS, True),
             (CLASSIFICATION | DESIGN, classifies),
             (SWEEP, ("sweep", "features") in self.products),
             (TUNING, classifies and {"cv", "aic"} & set(network.values())),

@@ -8,7 +8,9 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from heatprint.errors import InputError, problem_list
+from snakemake.cli import get_argument_parser
+
+from heatprint.errors import InputError, listed, problem_list
 from heatprint.example import layout
 from heatprint.job import ERROR
 from heatprint.results import paths
@@ -45,19 +47,20 @@ def load_plan(config: Mapping[str, Any], workflow: Any) -> Plan:
     cache = Path(f".snakemake/heatprint/plan-{key}.json")
     if not workflow.is_main_process and cache.exists():
         return Plan.from_json(json.loads(cache.read_text(encoding="utf-8")))
-    targets = set(workflow.dag_settings.targets if workflow.dag_settings else ())
+    # Snakemake tells a workflow what is asked of it only after parsing it.
+    asked = get_argument_parser().parse_known_args()[0]
     try:
-        plan = _checked_plan(config, workflow, targets)
+        plan = _checked_plan(config, workflow, asked.targets or [])
     except (InputError, SystemExit) as error:
         print(f"{ERROR}{error}", file=sys.stderr, flush=True)
         os._exit(1)  # Snakemake would answer any exception with a traceback.
-    if workflow.is_main_process and not workflow.dryrun:
+    if workflow.is_main_process and not asked.dryrun:
         write_text(cache, json.dumps(plan.to_json()))
         _forget_incomplete_subjects(plan)
     return plan
 
 
-def _checked_plan(config: Mapping[str, Any], workflow: Any, targets: set[str]) -> Plan:
+def _checked_plan(config: Mapping[str, Any], workflow: Any, targets: list[str]) -> Plan:
     study_files = [Path(path).resolve() for path in workflow.configfiles]
     # Snakemake has already moved to the working directory. PWD is where the user stands.
     settings = study_settings(config, study_files, [Path.cwd(), Path(os.environ.get("PWD", "."))])
@@ -77,7 +80,12 @@ def _checked_plan(config: Mapping[str, Any], workflow: Any, targets: set[str]) -
     only_subjects = targets and all("subjects" in Path(target).parts for target in targets)
     if not only_subjects:
         plan.problems += cohort_problems(plan)
-    if plan.problems and targets != {"check"}:
+    known = {f"sub-{subject}" for subject in plan.subjects()}
+    folders = {Path(target).parent.name for target in targets if "/subjects/sub-" in target}
+    if not plan.problems and (unknown := sorted(name[4:] for name in folders - known)):
+        cause = f"it has no subject {listed(unknown)} with usable scans"
+        raise InputError("the study", cause, "Check the identifier, `subjects` and `exclude`.")
+    if plan.problems and not (len(targets) == 1 and targets[0].endswith("check")):
         raise SystemExit(problem_list(plan.problems))
     return plan
 

@@ -20,7 +20,7 @@ def pick(section: Settings, *keys: str) -> Settings:
 
 
 def stamps(files: Iterable[str]) -> list[tuple[int, int]]:
-    """Sizes and dates, which reveal a file that was replaced by an older one or lies in a folder."""
+    """Sizes and dates. They reveal a replacement by an older file, and edits within a folder."""
     found = []
     for path in files:
         if os.path.isdir(path):
@@ -127,7 +127,7 @@ class Subjects:
         }
 
     def products(self) -> dict[tuple[str, str], str]:
-        """Each bundle that a subject can have, as (desc, suffix), with the analysis it belongs to."""
+        """Each bundle that a subject can have, as (desc, suffix), with its analysis."""
         settings, parcels = self.settings, self.has_parcels
         sweep = settings["classification"]["sweep"]
         made = {

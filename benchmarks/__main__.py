@@ -1,0 +1,29 @@
+"""Run benchmarks: `python -m benchmarks [SUITE ...]`."""
+
+import argparse
+import os
+from importlib import import_module
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+SUITES = ("images", "steps", "study", "scale", "validation")
+
+
+def main():
+    parser = argparse.ArgumentParser(
+        description="CPU time and memory: heatprint, then the plain way"
+    )
+    parser.add_argument(
+        "suites", nargs="*", help=f"of {', '.join(SUITES)}; by default the first three"
+    )
+    suites = parser.parse_args().suites or SUITES[:3]
+    if unknown := set(suites) - set(SUITES):
+        parser.error(f"no suite {unknown.pop()}")
+    os.environ["OMP_NUM_THREADS"] = "1"
+    with TemporaryDirectory() as scratch:
+        for suite in suites:
+            import_module(f"benchmarks.{suite}").run(Path(scratch))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,106 @@
+"""Parcel means and vertex-level edges, from files of HCP's size."""
+
+import numpy as np
+
+from benchmarks.measure import cost, show
+
+
+def ours(bold, labels):
+    from heatprint.signals.parcels import measure
+    from heatprint.study.runs import Run
+
+    atlas = {"labels": str(labels), "regions": None, "drop": []}
+    return measure(Run("1", bold=str(bold)), atlas, False, False)["means"]
+
+
+def from_python(bold, labels):
+    from heatprint import parcel_means
+
+    return parcel_means(bold, labels).to_numpy()
+
+
+def plain_means(bold, labels):
+    from benchmarks import plain
+
+    return (plain.cifti_means if "dlabel" in labels.name else plain.volume_means)(bold, labels)
+
+
+def inflate(bold):
+    from isal import igzip
+
+    buffer = bytearray(2**21)
+    with igzip.open(bold) as file:
+        while file.readinto(buffer):
+            pass
+
+
+def first_call(function, *arguments):
+    """Time a call that finds no header in a cache, with its imports done."""
+    from heatprint.study import images, labels
+
+    images._parse_axes.cache_clear()
+    labels._read_labels.cache_clear()
+    return function(*arguments)
+
+
+def vertex_scan(bold, edges):
+    from heatprint.features.vertex_edges import scan_edges
+    from heatprint.study.runs import Run
+    from heatprint.study.settings import load_yaml
+    from heatprint.workflow.sources import workflow_root
+
+    options = load_yaml(workflow_root() / "config/config.yaml")
+    options |= options["vertices"] | {"frames": "all"}
+    options["denoise"] |= {"strategy": "detrend", "high_pass_hz": 0.01}
+    return scan_edges(Run("1", bold=str(bold)), options, edges)
+
+
+def vertex_sample(scans):
+    from heatprint.analyses.vertices import PILOT_EDGES, cohort_estimate, edges_to_draw
+
+    def cohort(edges):
+        """Each scan stands with the next for a subject, which is enough to size the sample."""
+        costs = [cost(vertex_scan, scan, edges, whole_process=True) for scan in scans]
+        found = [c.result["correlations"] for c in costs]
+        pairs = [np.array(found[n : n + 2]) for n in range(0, len(found), 2)]
+        return costs[0], [costs[0].result | {"exclusions": [], "correlations": p} for p in pairs]
+
+    edges = edges_to_draw(cohort(PILOT_EDGES)[1], 0.0005)
+    spent, subjects = cohort(edges)
+    error = cohort_estimate(subjects)[0].standard_error
+    show(f"vertices 59412 x 1200: {edges} edges, SE {error:.5f}", spent)
+
+
+def run(scratch):
+    from benchmarks import inputs
+
+    bold, labels = inputs.volume(scratch, 284), inputs.label_volume(scratch)
+    peer = cost(plain_means, bold, labels, whole_process=True)
+    for name, function in (("a job", ours), ("Python", from_python)):
+        found = cost(function, bold, labels, whole_process=True)
+        np.testing.assert_allclose(found.result, peer.result, rtol=1e-5)
+        show(f"parcel means, NIfTI x 284, whole process, {name}", found, peer, 10)
+    alone = cost(inflate, bold, repeats=3)
+    show(
+        "  against inflating alone, imports aside",
+        cost(first_call, ours, bold, labels, repeats=3),
+        alone,
+        1 / 1.4,
+    )
+    show(
+        "parcel means, NIfTI x 1200, whole process",
+        cost(ours, inputs.volume(scratch, 1200), labels, whole_process=True),
+    )
+
+    labels = inputs.label_surface(scratch)
+    for frames in (150, 1200, 4800):
+        bold = inputs.dense(scratch, frames)
+        found, peer = (cost(first_call, f, bold, labels, repeats=3) for f in (ours, plain_means))
+        np.testing.assert_allclose(found.result, peer.result, rtol=1e-5)
+        show(
+            f"parcel means, CIFTI x {frames}, imports aside",
+            found,
+            peer,
+            4 if frames == 1200 else None,
+        )
+    vertex_sample([inputs.dense(scratch, 1200, seed) for seed in range(6)])

@@ -1,0 +1,74 @@
+"""The example gives the same results however it is executed."""
+
+import os
+import re
+import shutil
+
+import pytest
+
+from heatprint.example.layout import run_files
+from tests.images import ROOT
+from tests.workflow.studies import SMALL_EXAMPLE, Study, execute
+
+SLURM = [
+    *("--profile", ROOT / "profiles/slurm", "--local-cores", 2, "--latency-wait", 2),
+    # The test cluster has no accounting, and should be asked for news often.
+    *("--slurm-status-command", "squeue", "--slurm-no-account"),
+    *("--slurm-init-seconds-before-status-checks", 2, "--seconds-between-status-checks", 2),
+]
+OPTIONAL = {"dynamics": {"enabled": True, "step": 16}, "vertices": {"enabled": True}}
+
+
+def local_results(folder, **settings):
+    study = Study(folder, SMALL_EXAMPLE).change(**settings)
+    study.run(cores=1)
+    return study.cohort_tables()
+
+
+@pytest.mark.skipif(not shutil.which("conda"), reason="no conda on PATH")
+def test_conda(tmp_path):
+    study, prefix = Study(tmp_path / "conda", SMALL_EXAMPLE).change(**OPTIONAL), tmp_path / "envs"
+    study.run("--sdm", "conda", "--conda-prefix", prefix)
+    expected, results = local_results(tmp_path / "local", **OPTIONAL), study.cohort_tables()
+    assert results.keys() == expected.keys()
+    for name in ("classification", "fingerprint", "vertices"):
+        ours, theirs = (
+            study.table(f"{name}/scores"),
+            Study(tmp_path / "local", {}).table(f"{name}/scores"),
+        )
+        numbers = ours.select_dtypes("number").columns
+        assert ours[numbers].to_numpy() == pytest.approx(
+            theirs[numbers].to_numpy(), rel=1e-5, nan_ok=True
+        )
+
+    # The host's packages leak into conda jobs, so import each adapter with the environment alone.
+    pythons = {
+        path.read_text(): path.with_suffix("") / "bin/python" for path in prefix.glob("*.yaml")
+    }
+    rules = "".join(path.read_text() for path in (ROOT / "workflow/rules").iterdir())
+    pairs = re.findall(r'"../../(envs/\w+.yaml)"\s+script:\s+"../../scripts/(\w+).py"', rules)
+    assert len(pairs) == len(list((ROOT / "scripts").glob("*.py")))
+    for environment, adapter in pairs:
+        code = f"import sys; sys.path.append({str(ROOT / 'scripts')!r}); import {adapter}"
+        outcome = execute([pythons[(ROOT / environment).read_text()], "-I", "-c", code])
+        assert not outcome.status, outcome.output
+
+
+@pytest.mark.skipif("HEATPRINT_TEST_SLURM" not in os.environ, reason="run through with-slurm.sh")
+def test_slurm(tmp_path):
+    expected = local_results(tmp_path / "local")
+    study = Study(tmp_path / "slurm", SMALL_EXAMPLE)
+    study.run("check")
+    scan = study.folder / "example/02" / run_files("tfMRI_WM_RL")["volume"]
+    content = scan.read_bytes()
+    scan.write_bytes(content[:100_000])
+
+    failed = study.run(*SLURM, "--retries", 1, cores=8, fails=True)
+    pages = {path.parent.name for path in study.folder.glob("results/subjects/*/*.html")}
+    assert pages == {"sub-01", "sub-03", "sub-04"} and not study.cohort_tables()
+    assert failed.output.count("has been submitted") == 5  # One job a subject, and one retry.
+    assert "truncated" in (study.folder / "logs/parcellate/sub-02_classification.log").read_text()
+
+    scan.write_bytes(content)
+    assert study.run(*SLURM, cores=8).subjects == {"02"}
+    assert study.cohort_tables() == expected

@@ -1,0 +1,238 @@
+"""Finding runs, and what is refused before any job."""
+
+import json
+import re
+
+import numpy as np
+import pytest
+import yaml
+
+from heatprint import InputError
+from heatprint.study.plan import make_plan
+from heatprint.study.preflight import cohort_problems, study_problems
+from heatprint.workflow.startup import shipped, study_settings
+from tests.images import scan_of
+
+REST = {"test": {"task": "REST1"}, "retest": {"task": "REST2"}, "atlas": {"labels": "g.dlabel.nii"}}
+RUNS = {"test": {"run": "1"}, "retest": {"run": "2"}}
+
+
+def touch(root, *names):
+    for name in names:
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text("{}" if name.endswith(".json") else "")
+
+
+def plan_of(root, **config):
+    settings = study_settings({"input": str(root)} | config, folders=[root])
+    plan = make_plan(settings, shipped("workflow/schemas/runs.schema.yaml"))
+    plan.problems = study_problems(plan) + cohort_problems(plan)
+    return plan
+
+
+def hcp_rest(root, subject, *endings):
+    for run in ("rfMRI_REST1_LR", "rfMRI_REST2_LR"):
+        names = [
+            "Movement_Regressors.txt",
+            *(run + end for end in ("_WM.txt", "_CSF.txt", *endings)),
+        ]
+        touch(
+            root,
+            "g.dlabel.nii",
+            *(f"{subject}/MNINonLinear/Results/{run}/{name}" for name in names),
+        )
+
+
+def test_hcp_uses_one_variant_for_everybody(tmp_path):
+    everything = [
+        "_Atlas.dtseries.nii",
+        "_Atlas_MSMAll.dtseries.nii",
+        "_Atlas_MSMAll_hp2000_clean.dtseries.nii",
+    ]
+    hcp_rest(tmp_path, "100", *everything)
+    hcp_rest(tmp_path, "200", *everything)
+    plan = plan_of(tmp_path, fingerprint=REST)
+    assert not plan.problems and all(
+        r.denoised and r.bold.endswith(everything[2]) for r in plan.runs
+    )
+    hcp_rest(tmp_path, "300", everything[0])
+    plan = plan_of(tmp_path, fingerprint=REST)
+    assert all(r.bold.endswith(everything[0]) and r.csf and not r.denoised for r in plan.runs)
+    problems = plan_of(
+        tmp_path, fingerprint=REST, source={"variant": "MSMAll_hp2000_clean"}
+    ).problems
+    assert len(problems) == 2 and "300" in problems[0] and "no such file" in problems[0]
+
+
+def test_hcp_releases_are_not_mixed_and_concatenations_are_skipped(tmp_path):
+    for subject in ("100", "200"):
+        hcp_rest(tmp_path, subject, "_Atlas_MSMAll_hp2000_clean_rclean_tclean.dtseries.nii")
+    touch(tmp_path, "100/MNINonLinear/Results/tfMRI_Concat/tfMRI_Concat.nii.gz")
+    hcp_rest(tmp_path, "300", "_Atlas_MSMAll_hp2000_clean.dtseries.nii")
+    assert "mixes the 2025 release" in plan_of(tmp_path, fingerprint=REST).problems[0]
+    plan = plan_of(tmp_path, fingerprint=REST, exclude=[300])
+    assert not plan.problems and len(plan.runs) == 4
+    assert {row["reason"] for row in plan.exclusions} == {"listed under exclude"}
+
+
+def test_a_subject_without_a_partner_scan_is_listed(tmp_path):
+    for subject in ("100", "200", "300"):
+        hcp_rest(tmp_path, subject, "_Atlas.dtseries.nii")
+    (tmp_path / "300/MNINonLinear/Results/rfMRI_REST2_LR").rename(tmp_path / "300/elsewhere")
+    plan = plan_of(tmp_path, fingerprint=REST)
+    assert plan.subjects() == ["100", "200"]
+    assert [(r["task"], r["reason"]) for r in plan.exclusions] == [
+        ("REST2", "no scan for retest"),
+        ("REST1", "no partner scan"),
+    ]
+
+
+def fmriprep(raw, confounds="timeseries", spaces=("MNI152NLin2009cAsym_res-2", "T1w")):
+    root = raw / "derivatives/fmriprep"
+    for subject in ("01", "02"):
+        for run in (1, 2):
+            stem = f"sub-{subject}/ses-a/func/sub-{subject}_ses-a_task-go_dir-AP_run-{run}"
+            touch(raw, stem.replace("run-", "run-0") + "_events.tsv")
+            touch(root, f"{stem}_part-mag_desc-confounds_{confounds}.tsv")
+            touch(
+                root,
+                *(f"{stem}_part-mag_space-{space}_desc-preproc_bold.nii.gz" for space in spaces),
+            )
+            for space in spaces:
+                (root / f"{stem}_part-mag_space-{space}_desc-preproc_bold.json").write_text(
+                    json.dumps({"StartTime": 0.9})
+                )
+    (raw / "task-go_bold.json").write_text(json.dumps({"RepetitionTime": 1.8}))
+    touch(root, "labels.nii.gz", "tpl-MNI152NLin6Asym_dseg.nii.gz")
+    return root
+
+
+@pytest.mark.parametrize("confounds", ["regressors", "timeseries"])
+def test_fmriprep_runs_find_their_files(tmp_path, confounds):
+    plan = plan_of(
+        fmriprep(tmp_path, confounds), fingerprint=RUNS | {"atlas": {"labels": "labels.nii.gz"}}
+    )
+    run = plan.runs[-1]
+    assert not plan.problems and run.name == "sub-02_ses-a_task-go_dir-AP_run-2"
+    assert (run.tr, run.start_time, run.space) == (1.8, 0.9, "MNI152NLin2009cAsym")
+    assert run.confounds.endswith(f"{run.name}_part-mag_desc-confounds_{confounds}.tsv")
+    assert run.events == str(
+        tmp_path / "sub-02/ses-a/func/sub-02_ses-a_task-go_dir-AP_run-02_events.tsv"
+    )
+
+
+def test_fmriprep_25_labels_go_with_the_t1w_scan(tmp_path):
+    root = fmriprep(tmp_path)
+    assert "needs labels" in plan_of(root, fingerprint=RUNS).problems[0]
+    touch(root, *(f"sub-{s}/anat/sub-{s}_desc-aparcaseg_dseg.nii.gz" for s in ("01", "02")))
+    assert all(
+        "space-T1w" in run.bold and "/anat/" in run.labels
+        for run in plan_of(root, fingerprint=RUNS).runs
+    )
+
+
+def test_fmriprep_ambiguities_are_refused(tmp_path):
+    root, section = fmriprep(tmp_path), RUNS | {"atlas": {"labels": "labels.nii.gz"}}
+    with pytest.raises(InputError, match="labels need MNI152NLin6Asym"):
+        plan_of(root, fingerprint=RUNS | {"atlas": {"labels": "tpl-MNI152NLin6Asym_dseg.nii.gz"}})
+    fmriprep(tmp_path, "regressors")
+    assert "several confounds files" in plan_of(root, fingerprint=section).problems[0]
+    fmriprep(tmp_path, spaces=["MNI152NLin6Asym"])
+    with pytest.raises(InputError, match=r"source\.space"):
+        plan_of(root, fingerprint=section)
+
+
+@pytest.mark.parametrize(
+    "name", ["atlas-A_timeseries", "seg-A_stat-mean_timeseries", "atlas-A_stat-mean_timeseries"]
+)
+@pytest.mark.parametrize("deleted", [True, False])
+def test_xcpd_frames_return_to_their_place(tmp_path, rng, name, deleted):
+    values, censored = rng.random((30, 4)).round(4), np.isin(np.arange(30), [3, 4, 20])
+    for subject in ("01", "02"):
+        folder = tmp_path / f"sub-{subject}/func"
+        touch(folder, f"sub-{subject}_task-go_space-fsLR_{name}.tsv")
+        for run in (1, 2):
+            stem, rows = (
+                f"sub-{subject}_task-go_run-{run}",
+                values[~censored] if deleted else values,
+            )
+            lines = ["\t".join([*map(str, row), "n/a"]) for row in rows]
+            (folder / f"{stem}_space-fsLR_{name}.tsv").write_text(
+                "\n".join(["a\tb\tc\td\te", *lines])
+            )
+            np.savetxt(
+                folder / f"{stem}_outliers.tsv",
+                censored,
+                "%d",
+                header="framewise_displacement",
+                comments="",
+            )
+            (folder / f"{stem}_space-fsLR_desc-denoised_bold.json").write_text(
+                '{"RepetitionTime": 0.8}'
+            )
+    plan = plan_of(tmp_path, fingerprint=RUNS)
+    assert not plan.problems and len(plan.runs) == 4
+    assert "coverage under 0.5: e" in scan_of(plan.runs[0]).excluded
+    scan = scan_of(plan.runs[0], {"drop": ["e"]})
+    assert scan.tr == 0.8 and scan.kept.tolist() == (~censored).tolist() and not scan.excluded
+    np.testing.assert_allclose(scan.series[~censored], values[~censored], rtol=1e-6)
+
+
+def test_identifiers_in_a_study_file_stay_as_typed(tmp_path):
+    text = (
+        "input: x\nsubjects: [010, 1_2, NA, no, 1.10]\nseed: 010\nnetwork: {lambda1: 1e-2}\n"
+        "fingerprint: {test: {run: 01}}"
+    )
+    (tmp_path / "s.yaml").write_text(text)
+    settings = study_settings(
+        yaml.safe_load(text) | {"classification": {"trees": "50"}}, [tmp_path / "s.yaml"]
+    )
+    assert settings["fingerprint"]["subjects"] == ["010", "1_2", "NA", "no", "1.10"]
+    assert settings["fingerprint"]["test"] == {"run": "01"} and settings["input"] == str(
+        tmp_path / "x"
+    )
+    assert (settings["network"]["lambda1"], settings["classification"]["trees"]) == (0.01, 50)
+    assert settings["classification"]["classes"] == [] and not settings["projection"]["synthetic"]
+
+
+@pytest.mark.parametrize(
+    ("config", "words"),
+    [
+        ({"netwrok": {}}, "Did you mean 'network'?"),
+        ({"classification": {"tress": 5}}, "'classification.tress'. Did you mean 'trees'?"),
+        ({"denoise": {"strategy": "detrnd"}}, "Did you mean 'detrend'?"),
+        ({"network": {"lambda1": -1}}, "network.lambda1"),
+        ({"network": {"lambda1": ".nan"}}, "network.lambda1"),
+        ({"classification": {"trees": 2.5}}, "whole number"),
+        ({"fingerprint": {"test": {"taks": "a"}}}, "Did you mean 'task'?"),
+    ],
+)
+def test_a_wrong_setting_is_explained(config, words):
+    with pytest.raises(SystemExit, match=re.escape(words)):
+        study_settings({"input": "x"} | config)
+
+
+@pytest.mark.parametrize(
+    ("config", "words"),
+    [
+        (
+            {"fingerprint": REST | {"test": {"task": "RETS1"}}},
+            "matches no run. Did you mean 'REST1'?",
+        ),
+        ({"fingerprint": REST | {"test": {"run": "LR"}}}, "test matches several scans"),
+        ({"fingerprint": REST | {"test": {"task": "REST2"}}}, "test and retest are one scan"),
+        ({"fingerprint": REST, "exclude": ["999"]}, "exclude: {subject: 999} matches no run"),
+        ({"fingerprint": REST, "subjects": ["100", "200", "7"]}, "no subject 7"),
+        ({"fingerprint": REST, "network": {"penalty": "l1"}}, "removes every edge"),
+        (
+            {"fingerprint": REST | {"atlas": REST["atlas"] | {"regions": "glaser360"}}},
+            "Did you mean 'glasser360'?",
+        ),
+        ({}, "name no analysis"),
+    ],
+)
+def test_a_wrong_study_gets_one_message(tmp_path, config, words):
+    for subject in ("100", "200"):
+        hcp_rest(tmp_path, subject, "_Atlas.dtseries.nii")
+    (problem,) = plan_of(tmp_path, **config).problems
+    assert words in problem

@@ -1,0 +1,180 @@
+import numpy as np
+import pytest
+
+from heatprint import InputError
+from heatprint.study.cohort import read_families, read_subjects
+from heatprint.study.confounds import read_confounds
+from heatprint.study.events import Event, read_events
+from heatprint.study.regions import Region, read_regions
+from heatprint.study.runs import Run, read_runs
+from heatprint.study.series import read_series
+from heatprint.workflow.startup import shipped
+
+SCHEMA = shipped("workflow/schemas/runs.schema.yaml")
+
+
+def german(text):
+    return text.replace("\t", ";").replace("0.", "0,").replace("1.", "1,")
+
+
+SAVED = {
+    "clean": lambda text: text,
+    "commas": lambda text: text.replace("\t", ","),
+    "semicolons": german,
+    "tabs and decimal commas": lambda text: german(text).replace(";", "\t"),
+    "bom": lambda text: "\ufeff" + text,
+    "crlf": lambda text: text.replace("\n", "\r\n"),
+    "upper header": lambda text: text.split("\n")[0].upper() + text[text.index("\n") :],
+    "blank rows": lambda text: "\n" + text.replace("\n", "\n\n") + "\t\t\n",
+    "title": lambda text: "Our study, winter 2026\n\n" + text,
+    "padded title": lambda text: "Our study;;\n" + german(text),
+    "quoted": lambda text: '"' + text.strip().replace("\t", '", "').replace("\n", '"\n"') + '"',
+    "trailing separator": lambda text: text.replace("\n", "\t\n"),
+}
+TABLES = {
+    "runs": (
+        "subject\ttask\tbold\ttr\n01\tWM\tmy données/a.npy\t0.72\nNA\tWM\tb.npy\t1.5\n"
+        "1_2\tWM\tc.npy\t2\n",
+        lambda path: [
+            (r.subject, r.tr, r.bold[len(str(path.parent)) :]) for r in read_runs(path, SCHEMA).runs
+        ],
+        [("01", 0.72, "/my données/a.npy"), ("NA", 1.5, "/b.npy"), ("1_2", 2, "/c.npy")],
+    ),
+    "events": (
+        "onset\tduration\ttrial_type\n10.5\t1.5\tleft hand\n30\tn/a\t2bk\n",
+        read_events,
+        [Event(10.5, 1.5, "left hand"), Event(30, 0, "2bk")],
+    ),
+    "confounds": (
+        "csf\tframewise_displacement\n1.5\tn/a\n-0.25\t0.5\n3\t1e-1\n",
+        lambda path: {
+            k: v[1:].tolist()
+            for k, v in read_confounds(Run("1", confounds=str(path)), 3).columns.items()
+        },
+        {"csf": [-0.25, 3], "framewise_displacement": [0.5, 0.1]},
+    ),
+    "regions": (
+        "index\tname\tx\ty\tz\n4\tV1\t-1.5\t2\t3\n9\tarea 46\t0.5\t2\t3\n",
+        lambda path: read_regions(str(path)),
+        [Region("V1", 4, "", (-1.5, 2, 3)), Region("area 46", 9, "", (0.5, 2, 3))],
+    ),
+    "series": (
+        "c\ta\tb\n0.5\t1.5\t2\n3\t4\t5\n6\t7\t-0.25\n1\t1\t2\n",
+        lambda path: read_series(str(path), [Region(name) for name in "abc"])[0].tolist(),
+        [[1.5, 2, 0.5], [4, 5, 3], [7, -0.25, 6], [1, 2, 1]],
+    ),
+    "families": (
+        "subject\tage\tfamily_id\n01\t20\tx\n02\t30\ty\n03\t20\tx\n",
+        lambda path: read_families(str(path), ["01", "02", "03"]),
+        [0, 1, 0],
+    ),
+    "subjects": (
+        "participant_id\tage\nsub-01\t20\n010\t30\n",
+        lambda path: read_subjects(str(path)),
+        ["01", "010"],
+    ),
+}
+
+
+@pytest.fixture
+def file(tmp_path):
+    def write(text, name="table.tsv"):
+        (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+        return tmp_path / name
+
+    return write
+
+
+@pytest.mark.parametrize("saved", SAVED)
+@pytest.mark.parametrize("kind", TABLES)
+def test_a_table_reads_the_same_however_it_was_saved(file, kind, saved):
+    text, read, expected = TABLES[kind]
+    assert read(file(SAVED[saved](text))) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("a\tb\tc\n1\t2\t3\n4\t5\n", "line 3 has 2 columns"),
+        ("a;b;c\n1,5;2;3\n1.234;5;6\n", "one decimal mark"),
+        ("a,b,c\n1,2,3\n4,5 mm,6\n", "line 3 has '5 mm'"),
+        ("a,b,c\n1,2,3\n,,\n4,5,6\n", "line 3 is an empty row"),
+        ("a,b,A\n1,2,3\n", "repeats a"),
+        ("V1,1,2,3\nV2,4,5,6\nV3,1,1,2\n", "transposed"),
+        ("a,b,c\n", "0 frames"),
+        ("", "0 frames"),
+        ("a,é,c\n".encode("utf-16"), "not UTF-8"),
+    ],
+)
+def test_a_bad_series_names_its_cause(file, text, cause):
+    with pytest.raises(InputError, match=f"table.tsv: .*{cause}"):
+        read_series(str(file(text)))
+
+
+@pytest.mark.parametrize(
+    ("top", "left", "names"),
+    [
+        ("", "", ["1", "2", "3"]),
+        ("0 1 2\n", "", ["0", "1", "2"]),
+        ("8 17 53\n", "", ["8", "17", "53"]),
+        ("frame a b c\n", "7 ", ["a", "b", "c"]),
+    ],
+)
+def test_headers_of_numbers_and_index_columns(file, top, left, names):
+    values, regions, _ = read_series(
+        str(file(top + "".join(f"{left}{n}.5  2 3 \n" for n in range(4))))
+    )
+    assert [region.name for region in regions] == names
+    assert values.tolist() == [[n + 0.5, 2, 3] for n in range(4)]
+
+
+def test_a_transposed_array_is_refused(tmp_path, rng):
+    series = rng.standard_normal((200, 20)).cumsum(axis=0)
+    np.save(tmp_path / "t.npy", series.T)
+    for regions in (None, [Region(str(n)) for n in range(20)]):
+        with pytest.raises(InputError, match="transposed"):
+            read_series(str(tmp_path / "t.npy"), regions)
+    np.save(tmp_path / "wide.npy", series[:10])
+    assert read_series(str(tmp_path / "wide.npy"))[0].shape == (10, 20)
+
+
+def test_pickles_and_too_many_regions_are_refused(tmp_path):
+    np.save(tmp_path / "p.npy", np.array([[{}]]), allow_pickle=True)
+    np.save(tmp_path / "w.npy", np.zeros((5, 3000)))
+    for name, cause in (("p.npy", "array of numbers"), ("w.npy", "limit is 2,048")):
+        with pytest.raises(InputError, match=cause):
+            read_series(str(tmp_path / name))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("subject,task,bold,evnets\n", "Did you mean 'events'"),
+        ("subject,bold\n1,a\n", "no 'task' column"),
+        ("subject,task,bold\n1,a,\n", "line 2 has no bold"),
+        ("subject,task,bold,tr\n1,a,b,720\n", "line 2 has '720.0' as its tr"),
+        ("subject,task,bold\n../1,a,b\n", "as its subject"),
+        ("subject,task,bold\n1,a,b\nsub-1,a,c\n", "lines 2 and 3 are both"),
+        ("subject,task,bold,denoised\n1,a,b,maybe\n", "true or false"),
+    ],
+)
+def test_a_bad_run_table_names_its_cause(file, text, cause):
+    try:
+        problems = read_runs(file(text), SCHEMA).problems
+    except InputError as error:
+        problems = [str(error)]
+    assert len(problems) == 1 and cause in problems[0]
+
+
+def test_an_events_folder_reads_by_exact_name(file, tmp_path):
+    for name, text in {
+        "2bk_body": "8\t27.5\t1\n",
+        "2bk_cor": "9 2.5 1\n",
+        "2bk_err": "",
+        "Sync": "1.2\n",
+    }.items():
+        file(text, f"{name}.txt")
+    assert read_events(tmp_path, ["2BK_body", "2bk_err"]) == [Event(8, 27.5, "2bk_body")]
+    assert len(read_events(tmp_path)) == 2
+    with pytest.raises(InputError, match=r"no 2bk_faces\.txt"):
+        read_events(tmp_path, ["2bk_faces"])

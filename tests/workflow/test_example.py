@@ -1,0 +1,157 @@
+"""The bundled example, and one cohort in three layouts."""
+
+import json
+import shutil
+
+import nibabel as nib
+import numpy as np
+import pandas as pd
+import pytest
+
+from benchmarks import plain
+from heatprint.example import activity, layout
+from heatprint.example.writer import write_subject
+from heatprint.signals.parcels import tissue_signals
+from heatprint.study.confounds import read_confounds
+from heatprint.study.events import read_events
+from heatprint.study.runs import Run
+from heatprint.study.settings import load_yaml, merged
+from tests.images import ROOT
+from tests.workflow.studies import QUICK, SCORES, SMALL_EXAMPLE, Study
+
+
+def example(folder, effect):
+    settings = {
+        "example": {"subjects": 14, "effect": effect},
+        "classification": {"trees": 200, "folds": 7},
+    }
+    return Study(folder, SMALL_EXAMPLE).change(
+        **settings, fingerprint={"subjects": ["01", "02", "03"]}
+    )
+
+
+def test_planted_regions_rank_at_the_top_and_decoding_rises_with_them(tmp_path):
+    study = example(tmp_path, 1).change(
+        dynamics={
+            "enabled": True,
+            "step": 8,
+            "features": ["hks"],
+            "before_seconds": 24,
+            "after_seconds": 24,
+            "lag_seconds": 24,
+        },
+        classification={"control": {"surrogates": 0}},
+    )
+    study.run(*SCORES, "results/dynamics/decoding.tsv")
+    top = study.table("classification/importance").query("features == 'hks' and rank <= 8")
+    assert set(top["region"]) == {name for names in activity.PLANTED.values() for name in names}
+    assert study.table("classification/scores")["accuracy"].min() > 0.85
+    assert study.table("fingerprint/scores")["identification_rate"].item() == 1
+    before, _, during = study.table("dynamics/decoding").itertuples()
+    assert before.accuracy_low < 0.5 < before.accuracy_high and during.accuracy > 0.9
+
+
+def test_without_an_effect_accuracy_is_at_chance(tmp_path):
+    study = example(tmp_path, 0)
+    study.run(SCORES[0])
+    scores = study.table("classification/scores")
+    assert (scores["accuracy_low"] <= 0.5).all() and not scores["confounded"].any()
+
+
+def test_the_papers_settings_and_vertices_run_on_an_hcp_tree(tmp_path):
+    Study(tmp_path, SMALL_EXAMPLE).run("check")
+    paper = merged(
+        load_yaml(ROOT / "config/paper.yaml"), QUICK, {"input": str(tmp_path / "example")}
+    )
+    study = Study(tmp_path / "paper", paper).change(
+        fingerprint={"atlas": {"labels": str(tmp_path / "example/glasser.dlabel.nii")}},
+        vertices={"enabled": True, "standard_error": 0.002},
+    )
+    study.run(*SCORES, "results/classification/audit.tsv", "results/vertices/scores.tsv")
+    windows = study.table("classification/windows").groupby("class")
+    assert windows["bandwidth_seconds"].first().to_dict() == {"motor": 9.0, "wm": 12.6}
+    assert (windows["frame"].nunique() == 1).all()
+    assert (
+        study.table("classification/audit").set_index("factor")["verdict"]["bandwidth_seconds"]
+        == "coincides"
+    )
+    (found,) = study.table("vertices/scores").itertuples()
+    assert found.standard_error < 0.002 and found.edges < found.total_edges == 720 * 719 / 2
+
+    def edges(subject, run):
+        files = {
+            k: tmp_path / f"example/{subject:02}" / p for k, p in layout.run_files(run).items()
+        }
+        confounds = [
+            np.loadtxt(files["motion"])[:, :6],
+            np.loadtxt(files["white_matter"]),
+            np.loadtxt(files["csf"]),
+        ]
+        return np.corrcoef(
+            plain.clean(nib.load(files["cifti"]).get_fdata(), np.column_stack(confounds)).T
+        )[np.triu_indices(720, 1)]
+
+    exact = plain.idiff(
+        *([edges(s, run) for s in range(1, 5)] for run in ("rfMRI_REST1_LR", "rfMRI_REST2_LR"))
+    )
+    assert found.idiff == pytest.approx(exact, abs=3 * found.standard_error)
+
+
+def as_fmriprep_and_table(hcp, raw):
+    """The task runs of an HCP tree, as a derivative under `raw` and as a run table."""
+    rows = []
+    for subject in sorted(path.name for path in hcp.iterdir()):
+        for task in ("MOTOR", "WM"):
+            files = {
+                k: str(hcp / subject / p) for k, p in layout.run_files(f"tfMRI_{task}_RL").items()
+            }
+            labels, frames = (
+                str(hcp / subject / layout.SEGMENTATION),
+                layout.FRAMES[f"tfMRI_{task}_RL"],
+            )
+            run = Run(
+                subject,
+                task=task,
+                run="RL",
+                bold=files["volume"],
+                labels=labels,
+                events=files["events"],
+                confounds=files["motion"],
+            )
+            rows.append(run.row())
+            name = f"sub-{subject}/func/sub-{subject}_task-{task}_run-RL"
+            stem = raw / "derivatives/fmriprep" / name
+            for folder in (stem.parent, (raw / name).parent):
+                folder.mkdir(parents=True, exist_ok=True)
+            shutil.copy(run.bold, f"{stem}_space-T1w_desc-preproc_bold.nii.gz")
+            shutil.copy(labels, f"{stem}_space-T1w_desc-aparcaseg_dseg.nii.gz")
+            confounds = pd.DataFrame(read_confounds(run, frames).columns | tissue_signals(run))
+            confounds.to_csv(f"{stem}_desc-confounds_timeseries.tsv", sep="\t", index=False)
+            events = pd.DataFrame(read_events(run.events)).rename(columns={"name": "trial_type"})
+            events.to_csv(raw / f"{name}_events.tsv", sep="\t", index=False)
+            (raw / f"task-{task}_bold.json").write_text(json.dumps({"RepetitionTime": 0.72}))
+    pd.DataFrame(rows[::-1]).to_csv(raw / "runs.csv", index=False)
+    return raw / "derivatives/fmriprep", raw / "runs.csv"
+
+
+def test_hcp_fmriprep_and_a_run_table_give_the_same_results(tmp_path):
+    hcp = tmp_path / "mes données/HCP 1200"
+    for subject in ("01", "02", "03", "NA"):
+        write_subject(hcp / subject, effect=0.2)
+    settings = merged(
+        QUICK, {"classification": load_yaml(ROOT / "config/example.yaml")["classification"]}
+    )
+    settings["classification"]["features"] += ["motion"]
+    settings["fingerprint"] |= {
+        "atlas": {"regions": "desikan84"},
+        "test": {"task": "motor"},
+        "retest": {"task": "wm"},
+    }
+    results = []
+    for number, source in enumerate(
+        [hcp, *as_fmriprep_and_table(hcp, tmp_path / "mes données/bids")]
+    ):
+        study = Study(tmp_path / f"résultats {number}", settings | {"input": str(source)})
+        study.run(*SCORES, cores=1 + number % 2)
+        results.append(study.cohort_tables())
+    assert len(results[0]) > 10 and results[0] == results[1] == results[2]
