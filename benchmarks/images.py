@@ -35,10 +35,9 @@ def inflate(bold):
 
 
 def first_call(function, *arguments):
-    """Time a call that finds no header in a cache, with its imports done."""
-    from heatprint.study import images, labels
+    """Time a call that finds no labels in a cache, with its imports done."""
+    from heatprint.study import labels
 
-    images._parse_axes.cache_clear()
     labels._read_labels.cache_clear()
     return function(*arguments)
 

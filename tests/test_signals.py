@@ -246,3 +246,10 @@ def test_surrogates_come_from_the_longest_scan_with_their_own_censoring(write, s
     copies = surrogate_scans([short, scan_of(write(series, confounds))], 0, 0)
     assert copies[0].kept.tolist() == short.kept.tolist()
     assert np.nanstd(copies[0].series) == pytest.approx(1, abs=0.2)
+
+
+def test_column_patterns(write, series, confounds):
+    scan = scan_of(
+        write(series, confounds), strategy="none", columns=["rot_[x-z]", "motion_outlier*"]
+    )
+    assert scan.regressors == ["rot_x", "rot_y", "rot_z"]

@@ -55,6 +55,9 @@ def test_hcp_uses_one_variant_for_everybody(tmp_path):
     assert not plan.problems and all(
         r.denoised and r.bold.endswith(everything[2]) for r in plan.runs
     )
+    next(tmp_path.glob("200/*/*/*REST2*/*clean*")).unlink()
+    assert all(run.bold.endswith(everything[1]) for run in plan_of(tmp_path, fingerprint=REST).runs)
+    hcp_rest(tmp_path, "200", everything[2])
     hcp_rest(tmp_path, "300", everything[0])
     plan = plan_of(tmp_path, fingerprint=REST)
     assert all(r.bold.endswith(everything[0]) and r.csf and not r.denoised for r in plan.runs)
@@ -124,11 +127,29 @@ def test_fmriprep_runs_find_their_files(tmp_path, confounds):
 def test_fmriprep_25_labels_go_with_the_t1w_scan(tmp_path):
     root = fmriprep(tmp_path)
     assert "needs labels" in plan_of(root, fingerprint=RUNS).problems[0]
-    touch(root, *(f"sub-{s}/anat/sub-{s}_desc-aparcaseg_dseg.nii.gz" for s in ("01", "02")))
+    touch(
+        root, *(f"sub-{s}/anat/sub-{s}_acq-MPRAGE_desc-aparcaseg_dseg.nii.gz" for s in ("01", "02"))
+    )
     assert all(
         "space-T1w" in run.bold and "/anat/" in run.labels
         for run in plan_of(root, fingerprint=RUNS).runs
     )
+
+
+def test_a_shared_atlas_never_goes_with_the_t1w_scan(tmp_path):
+    root = fmriprep(tmp_path)
+    touch(root, *(f"sub-{s}/anat/sub-{s}_desc-aparcaseg_dseg.nii.gz" for s in ("01", "02")))
+    classes = [{"name": run, "select": {"run": run}} for run in "12"]
+    plan = plan_of(
+        root,
+        fingerprint=RUNS | {"atlas": {"labels": "labels.nii.gz"}},
+        classification={"classes": classes},
+        source={"start_time": 0},
+    )
+    assert {(run.space, run.row()["start_time"]) for run in plan.runs} == {
+        ("MNI152NLin2009cAsym", 0)
+    }
+    assert "classification needs labels" in plan.problems[0]
 
 
 def test_fmriprep_ambiguities_are_refused(tmp_path):
@@ -156,6 +177,7 @@ def test_xcpd_frames_return_to_their_place(tmp_path, rng, name, deleted):
                 f"sub-{subject}_task-go_run-{run}",
                 values[~censored] if deleted else values,
             )
+            touch(folder, f"sub-{subject}_task-go_acq-mb_run-{run}_space-fsLR_{name}.tsv")
             lines = ["\t".join([*map(str, row), "n/a"]) for row in rows]
             (folder / f"{stem}_space-fsLR_{name}.tsv").write_text(
                 "\n".join(["a\tb\tc\td\te", *lines])
@@ -170,7 +192,8 @@ def test_xcpd_frames_return_to_their_place(tmp_path, rng, name, deleted):
             (folder / f"{stem}_space-fsLR_desc-denoised_bold.json").write_text(
                 '{"RepetitionTime": 0.8}'
             )
-    plan = plan_of(tmp_path, fingerprint=RUNS)
+    assert "several scans" in plan_of(tmp_path, fingerprint=RUNS).problems[0]
+    plan = plan_of(tmp_path, fingerprint=RUNS, exclude=[{"subject": ["01", "02"], "acq": "mb"}])
     assert not plan.problems and len(plan.runs) == 4
     assert "coverage under 0.5: e" in scan_of(plan.runs[0]).excluded
     scan = scan_of(plan.runs[0], {"drop": ["e"]})

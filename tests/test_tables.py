@@ -27,6 +27,7 @@ SAVED = {
     "upper header": lambda text: text.split("\n")[0].upper() + text[text.index("\n") :],
     "blank rows": lambda text: "\n" + text.replace("\n", "\n\n") + "\t\t\n",
     "title": lambda text: "Our study, winter 2026\n\n" + text,
+    "comments": lambda text: "# Our study\n# " + text + "# 04\tWM\n",
     "padded title": lambda text: "Our study;;\n" + german(text),
     "quoted": lambda text: '"' + text.strip().replace("\t", '", "').replace("\n", '"\n"') + '"',
     "trailing separator": lambda text: text.replace("\n", "\t\n"),
@@ -178,3 +179,9 @@ def test_an_events_folder_reads_by_exact_name(file, tmp_path):
     assert len(read_events(tmp_path)) == 2
     with pytest.raises(InputError, match=r"no 2bk_faces\.txt"):
         read_events(tmp_path, ["2bk_faces"])
+
+
+def test_stimulus_text_does_not_disturb_the_events(file):
+    rows = ['1.5\t1\tgo\t"Hello,\t1,2', "3\t1\tgo\tand\t1", '5\t1\tgo\tyou"\t2']
+    events = read_events(file("\n".join(["onset\tduration\ttrial_type\tword\tkeys", *rows])))
+    assert [event.onset for event in events] == [1.5, 3, 5]

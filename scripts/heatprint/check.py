@@ -17,6 +17,7 @@ from heatprint.study.regions import same_regions
 from heatprint.study.runs import Run, is_cifti
 from heatprint.study.strategies import TISSUE, wants_tissue
 from heatprint.study.timing import run_timing
+from heatprint.study.tissue import is_freesurfer
 
 
 def scan_problems(plan: Plan, known: list[str]) -> list[str]:
@@ -37,6 +38,7 @@ class _Checker:
     def __init__(self, settings: dict[str, Any], analysis: str, problems: list[str]) -> None:
         self.settings, self.section, self.problems = settings, settings[analysis], problems
         self.classifies = analysis == "classification"
+        self.freesurfer: bool | None = None
         self.geometries: set[object] = set()
         self.regions: dict[str, tuple[str, ...]] = {}
 
@@ -50,14 +52,22 @@ class _Checker:
         with noting(self.problems):
             timing, timed = run_timing(run, header_tr, self.classifies or needs_tr(denoise)), True
         with noting(self.problems):
-            segmented = not run.is_series and (run.volume or not is_cifti(run.bold))
-            measurable = ["global_signal", *(TISSUE if segmented else ())]
+            measurable = ["global_signal", *(TISSUE if self._is_segmented(run) else ())]
             stand_ins = dict.fromkeys(measurable, np.zeros(frames))
             model_nuisance(run, denoise, np.ones(frames, dtype=bool), timing, stand_ins)
         with noting(self.problems):
             if self.classifies and run.events:
                 times = timing[1] + timing[0] * np.arange(frames) if timed else np.r_[0, np.inf]
                 timed_events(run, event_names_for(self.section["classes"], run), times)
+
+    def _is_segmented(self, run: Run) -> bool:
+        """Whether tissue signals can be measured. One run's own labels stand for everybody's."""
+        if run.is_series or is_cifti(run.volume or run.bold):
+            return False
+        if not run.segmentation and self.freesurfer is None:
+            paths = run.labels, self.section["atlas"]["labels"]
+            self.freesurfer = any(is_freesurfer(p) for p in paths if p and not is_cifti(p))
+        return bool(run.segmentation or self.freesurfer)
 
     def _series(self, run: Run) -> tuple[int, float]:
         measured = ready_means(run, self.section["atlas"])
@@ -94,8 +104,8 @@ class _Checker:
             bold.require_whole()
         images = [bold.image] if atlas["labels"] else [bold.image, open_image(labels)]
         geometry = tuple(
-            (image.shape[1:], str(image.axes[1].nvertices))
-            if image.axes
+            (image.shape[1:], *(part.mesh for part in image.cifti.structures.values()))
+            if image.cifti
             else (image.shape[:3], image.affine.tobytes())
             for image in images
         )

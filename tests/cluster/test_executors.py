@@ -46,7 +46,7 @@ def test_conda(tmp_path):
         path.read_text(): path.with_suffix("") / "bin/python" for path in prefix.glob("*.yaml")
     }
     rules = "".join(path.read_text() for path in (ROOT / "workflow/rules").iterdir())
-    pairs = re.findall(r'"../../(envs/\w+.yaml)"\s+script:\s+"../../scripts/(\w+).py"', rules)
+    pairs = re.findall(r'"../../(envs/\w+.yaml)"[\s\S]+?"../../scripts/(\w+).py"', rules)
     assert len(pairs) == len(list((ROOT / "scripts").glob("*.py")))
     for environment, adapter in pairs:
         code = f"import sys; sys.path.append({str(ROOT / 'scripts')!r}); import {adapter}"

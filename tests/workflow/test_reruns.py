@@ -110,7 +110,8 @@ def test_as_a_module(tmp_path):
     study = series_study(tmp_path)
     command = study.command(SCORES[1])
     (tmp_path / "Snakefile").write_text(
-        f'module heatprint:\n    snakefile: "{study.checkout}/workflow/Snakefile"\n    config: config\n\n'
+        f'module heatprint:\n    snakefile: "{study.checkout}/workflow/Snakefile"\n'
+        "    config: config\n\n"
         "use rule * from heatprint as heatprint_*\n"
     )
     command[command.index("-s") + 1] = str(tmp_path / "Snakefile")

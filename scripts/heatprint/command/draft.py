@@ -1,7 +1,6 @@
 """Write a commented study file from the tasks and events that an input holds."""
 
 import json
-import os
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,18 +8,21 @@ from typing import Any
 
 from heatprint.errors import listed, noting
 from heatprint.study import xcpd
-from heatprint.study.discovery import discover
+from heatprint.study.discovery import derivative_folder, discover
 from heatprint.study.events import event_names
 from heatprint.study.hcp import is_hcp
 from heatprint.study.runs import ENTITIES, Run, is_cifti
+from heatprint.study.tables import read_table
+from heatprint.study.tissue import is_freesurfer
 from heatprint.workflow.startup import shipped, study_settings
 
+UNFINISHED = "Complete this section, and remove its # marks."
 Kinds = dict[str, list[Run]]
 
 
 def draft_study(source: Path) -> str:
     """A study that runs as it stands wherever the input allows, and says what to change."""
-    atlases = xcpd.atlases_in(source) if source.is_dir() else []
+    atlases = xcpd.atlases_in(derivative_folder(source)) if source.is_dir() else []
     settings = study_settings(
         {"input": str(source), "source": {"atlas": next(iter(atlases), None)}}
     )
@@ -42,23 +44,7 @@ def draft_study(source: Path) -> str:
     lines = ["# " + " ".join(line.splitlines()) for line in lines]
     if atlases:
         lines += ["", f"source: {_flow({'atlas': atlases[0]})} # Available: {listed(atlases, 30)}"]
-    has_confounds = all(run.confounds or run.denoised for run in found.runs if run.bold)
-    tissue = all(
-        run.denoised
-        or run.labels
-        or run.segmentation
-        or run.white_matter
-        or run.confounds.endswith((".tsv", ".csv"))
-        for run in found.runs
-        if run.bold
-    )
-    strategy = (
-        "motion-wm-csf"
-        if is_hcp(source) or (has_confounds and tissue)
-        else "motion"
-        if has_confounds
-        else "detrend"
-    )
+    strategy = "motion-wm-csf" if is_hcp(source) else _strategy(kinds)
     lines += [
         "",
         "denoise:",
@@ -71,6 +57,27 @@ def draft_study(source: Path) -> str:
         "exclude: []",
     ]
     return "\n".join([*lines, "", *_classification(kinds, events), "", *_fingerprint(kinds), ""])
+
+
+def _has_freesurfer_labels(run: Run) -> bool:
+    with noting([]):
+        return bool(run.labels) and not is_cifti(run.labels) and is_freesurfer(run.labels)
+    return False
+
+
+def _strategy(kinds: Kinds) -> str:
+    """The fullest strategy that the first run of each kind has the confounds for."""
+    runs = [runs[0] for runs in kinds.values() if runs[0].bold and not runs[0].denoised]
+    if not all(run.confounds for run in runs):
+        return "detrend"
+
+    def has_tissue(run: Run) -> bool:
+        with noting([]):
+            if read_table(run.confounds).find("white_matter") is not None:
+                return True
+        return bool(run.segmentation or run.white_matter or _has_freesurfer_labels(run))
+
+    return "motion-wm-csf" if all(map(has_tissue, runs)) else "motion"
 
 
 def _events(runs: list[Run]) -> list[str]:
@@ -98,21 +105,21 @@ def _atlas(runs: list[Run]) -> tuple[list[str], bool]:
             "  # atlas: {regions: regions.tsv} # Names, networks and coordinates of the columns."
         ], True
     if any(run.labels and not is_cifti(run.bold) for run in runs):
-        freesurfer = any(
-            word in os.path.basename(run.labels) for run in runs for word in ("wmparc", "aparc")
-        )
+        freesurfer = _has_freesurfer_labels(next(run for run in runs if run.labels))
         own = "  atlas: {regions: desikan84}" if freesurfer else "  atlas: {regions: null}"
         glasser = (
             "  # atlas: {labels: glasser.dlabel.nii, regions: glasser360} # Or your own labels."
         )
         return [f"{own} # From each run's own labels.", glasser], True
-    return [
-        "  atlas: {labels: glasser.dlabel.nii, regions: glasser360} # Give your label file."
-    ], False
+    dense = all(is_cifti(run.bold) for run in runs)
+    example = (
+        "glasser.dlabel.nii, regions: glasser360" if dense else "atlas.nii.gz, regions: atlas.tsv"
+    )
+    return [f"  atlas: {{labels: {example}}} # Give your own files."], False
 
 
 def _section(comment: str, lines: list[str], ready: bool) -> Iterator[str]:
-    yield f"# {comment}" + ("" if ready else " Complete this section, and remove its # marks.")
+    yield f"# {comment}" + ("" if ready else f" {UNFINISHED}")
     yield from (line if ready else f"# {line}" for line in lines)
 
 

@@ -19,7 +19,7 @@ _PROGRESS = re.compile(r"(\d+) of (\d+) steps \(.*\) done")
 _FAILED_LOG = re.compile(r"\s*log: (logs/.*?\.log)\b.*check log")
 # With these, Snakemake runs no job, and what it prints is the answer.
 _QUESTIONS = (
-    *("-n", "--dry", "--dag", "--rulegraph", "--filegraph", "--summary"),
+    *("--dry", "--dag", "--rulegraph", "--filegraph", "--summary"),
     *("--list", "--unlock", "--report", "--lint", "--delete", "--conda-create"),
 )
 
@@ -45,7 +45,9 @@ def launch(
     if cores or not {"--profile", "--executor"} & set(flags):
         command += ["--cores", cores or "all"]
     environment = os.environ | {"PWD": os.getcwd(), "PYTHONUTF8": "1"}
-    if any(flag.startswith(_QUESTIONS) for flag in flags):
+    if any(
+        flag.startswith(_QUESTIONS) or re.fullmatch(r"-[a-zA-Z]*n[a-zA-Z]*", flag) for flag in flags
+    ):
         return subprocess.run(command, env=environment, check=False).returncode or None
     lines: deque[str] = deque(maxlen=20_000)
     logs: list[str] = []

@@ -7,7 +7,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from heatprint import __version__
-from heatprint.command.draft import draft_study
 from heatprint.command.launch import launch
 from heatprint.errors import InputError
 from heatprint.job import ERROR
@@ -15,6 +14,7 @@ from heatprint.results import paths
 from heatprint.study.runs import subject_id
 
 STUDY_FILE = Path("study.yaml")
+LEVELS = ("participant", "group")
 USAGE = """heatprint INPUT OUTPUT [participant|group] [options]   run a study
        heatprint init INPUT [--configfile FILE]               write a study file
        heatprint check INPUT [options]                        list every problem
@@ -38,7 +38,7 @@ def _parser() -> argparse.ArgumentParser:
     add(
         "level",
         nargs="?",
-        choices=["participant", "group"],
+        choices=LEVELS,
         help="stop after the subjects, or go on (default)",
     )
     add(
@@ -73,11 +73,11 @@ def _parser() -> argparse.ArgumentParser:
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit status."""
     words = list(sys.argv[1:] if arguments is None else arguments)
-    # Spell the level out, or the value of a Snakemake option would be taken for it.
+    # Put the level after the folders, or a Snakemake option and it would be taken for each other.
     if len(words) > 2 and words[2].startswith("-") and not words[0].startswith("-"):
-        words.insert(
-            2, "participant" if any(w.startswith("--participant") for w in words) else "group"
-        )
+        levels = [n for n, word in enumerate(words) if n > 2 and word in LEVELS]
+        labelled = any(word.startswith("--participant") for word in words)
+        words.insert(2, words.pop(levels[-1]) if levels else LEVELS[not labelled])
     options, others = _parser().parse_known_args(words)
     try:
         if options.first == "init":
@@ -90,12 +90,22 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 1
 
 
+def _draft(source: Path) -> str:
+    from heatprint.command.draft import UNFINISHED, draft_study  # A run needs none of its imports.
+
+    if UNFINISHED in (text := draft_study(source)):
+        print(
+            "An analysis that needs a label file or more scans is commented out in the study file."
+        )
+    return text
+
+
 def _init(source: Path, target: Path) -> int:
     if target.exists():
         raise InputError(
             target, "it exists already", "Move it away, or name another with --configfile."
         )
-    target.write_text(draft_study(source), encoding="utf-8")
+    target.write_text(_draft(source), encoding="utf-8")
     print(
         f"Wrote {target}. Review its classes and scans, then run `heatprint check` on the same "
         "input."
@@ -121,7 +131,7 @@ def _check(options: argparse.Namespace, others: list[str]) -> int:
                 "write."
             )
             options.configfile = [Path(scratch, STUDY_FILE)]
-            options.configfile[0].write_text(draft_study(Path(options.second)), encoding="utf-8")
+            options.configfile[0].write_text(_draft(Path(options.second)), encoding="utf-8")
         return (
             launch(
                 ["check"],

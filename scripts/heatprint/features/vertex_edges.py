@@ -34,10 +34,12 @@ def vertex_places(run: Run, options: Mapping[str, Any]) -> tuple[Bold, Array, st
     if bold.is_cifti == bool(options["mask"]):
         cause = "NIfTI needs vertices.mask, and CIFTI takes none"
         raise InputError(bold.path, cause, "Set or remove the mask.")
-    if bold.is_cifti:
-        models = bold.image.axes[1]
-        places = np.flatnonzero((models.vertex >= 0) | (options["structures"] == "all"))
-        where = [models.vertex[places], models.voxel[places], models.name[places[:1]]]
+    if cifti := bold.image.cifti:
+        parts = {
+            n: s for n, s in cifti.structures.items() if s.mesh or options["structures"] == "all"
+        }
+        places = np.sort(np.r_[0:0, *(part.entries for part in parts.values())])
+        where = [np.array([*parts]), *(part.places for part in parts.values())]
     else:
         require_same_space(options["mask"], bold.path, run.space)
         places = np.flatnonzero(resampled(options["mask"], bold))

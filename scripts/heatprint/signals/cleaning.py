@@ -1,7 +1,6 @@
 """From a run's regional means to a denoised scan."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -25,7 +24,7 @@ def ready_means(run: Run, atlas: Mapping[str, Any]) -> dict[str, Any]:
     filled = np.isfinite(values).any(axis=0)
     return {
         "means": values,
-        "regions": [asdict(region) for region in regions],
+        "regions": [vars(region) for region in regions],
         "coverage": np.ones(len(regions)),
         "signals": {"global_signal": values[:, filled].sum(axis=1) / max(filled.sum(), 1)},
         "header_tr": tr,

@@ -90,7 +90,10 @@ def model_nuisance(
 
 def _columns(run: Run, confounds: Confounds, name: str, frames: int, tr: float) -> dict[str, Array]:
     """The regressors that one name or pattern stands for."""
-    names = [key for key in confounds.columns if fnmatchcase(key, column_key(name))]
+    pattern = name.casefold() if "[" in name else column_key(name)
+    names = [key for key in confounds.columns if fnmatchcase(key, pattern)]
+    if not names and fnmatchcase(pattern, "*_outlier*[*]"):  # A calm run has no such columns.
+        return {}
     if name == COSINES and not names:
         drifts = cosines(frames, tr, 0, FMRIPREP_HIGH_PASS_HZ).T
         return {f"cosine{order:02}": drift for order, drift in enumerate(drifts)}

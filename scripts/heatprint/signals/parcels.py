@@ -6,7 +6,6 @@ counts against its region's coverage.
 
 import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -82,7 +81,7 @@ def measure(run: Run, atlas: Mapping[str, Any], tissue: bool, whole_brain: bool)
     signals = dict(zip(nuisance, means[:, len(parcels) :].T, strict=True))
     return {
         "means": means[:, : len(parcels)],
-        "regions": [asdict(parcel.region) for parcel in parcels],
+        "regions": [vars(parcel.region) for parcel in parcels],
         "coverage": _coverage(parcels, shares),
         "signals": signals | (tissue_signals(run) if tissue and bold.is_cifti else {}),
         "header_tr": bold.image.tr,

@@ -35,7 +35,7 @@ def failure(
         f"censored: {censored:.0%} of frames, over {limits['max_censored']:.0%}": (
             censored > limits["max_censored"]
         ),
-        f"denoising leaves {freedom} degrees of freedom, under {limits['min_degrees_of_freedom']}": (
+        f"too few degrees of freedom: {freedom}, under {limits['min_degrees_of_freedom']}": (
             freedom < limits["min_degrees_of_freedom"]
         ),
         f"coverage under {least}: {listed(poor)}; atlas.drop removes a region for all": poor,

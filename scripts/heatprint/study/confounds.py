@@ -65,9 +65,11 @@ def _read_file(path: str, motion_format: str, frames: int) -> Confounds:
     table = read_table(path)
     if table.width == frames != len(table.rows) or table.width == frames + 1 > 8 * len(table.rows):
         raise InputError(path, "it looks transposed", "Transpose it: frames go down.")
-    values = _of_length(path, numeric_columns(table, range(table.width)), frames)
+    columns = [n for n in range(table.width) if not (table.header and table.is_text(n))]
+    values = _of_length(path, numeric_columns(table, columns), frames)
     if table.header:
-        return Confounds(dict(zip(map(column_key, table.header), values.T, strict=True)))
+        names = [column_key(table.header[column]) for column in columns]
+        return Confounds(dict(zip(names, values.T, strict=True)))
     if table.width not in (6, 12):
         cause = f"it has {table.width} columns and no header, so it is no motion file"
         raise InputError(path, cause, "Add a header row that names its columns.")

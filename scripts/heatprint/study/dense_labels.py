@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from nibabel.affines import apply_affine
 
 from heatprint.arrays import Array
 from heatprint.errors import InputError, listed
+from heatprint.study.cifti import Cifti
 from heatprint.study.images import Bold
 from heatprint.study.labels import NOWHERE, Parcel, label_groups, read_labels
 from heatprint.study.limits import within_limit
@@ -22,13 +22,13 @@ def dense_parcels(
 ) -> tuple[list[Parcel], list[str]]:
     """The regions in the scan, matched by name, and the names of those that the file lacks."""
     image, values = read_labels(path)
-    maps, models = image.axes
-    table = maps.label[0] if hasattr(maps, "label") else {}
+    header, scan = image.cifti, bold.image.cifti
+    assert header and scan
     sides = np.full(len(values), "")
-    for structure, where, _ in _structures(models):
-        sides[where] = _SIDES.get(structure, "")
+    for name, structure in header.structures.items():
+        sides[structure.entries] = _SIDES.get(name, "")
     whole = {
-        Region(table.get(number, [str(number)])[0], number): entries
+        Region(header.labels.get(number, str(number)), number): entries
         for number, entries in label_groups(values).items()
     }
     labels = _by_hemisphere(path, whole, sides)
@@ -38,12 +38,12 @@ def dense_parcels(
         require_distinct(regions, path)
     within_limit(path, "regions", len(regions))
     found = [named.get(region_key(region.name), NOWHERE) for region in regions]
-    if not table:
+    if not header.labels:
         numbered = {region.id: entries for region, entries in whole.items()}
         found = [
             e if len(e) else numbered.get(r.id, e) for r, e in zip(regions, found, strict=True)
         ]
-    places, parcels = _join(path, models, bold), []
+    places, parcels = _join(path, header, scan, Path(bold.path).name), []
     for region, entries in zip(regions, found, strict=True):
         inside = np.sort(places[entries][places[entries] >= 0])
         parcels.append(Parcel(region, inside, len(inside) / max(len(entries), 1)))
@@ -70,37 +70,35 @@ def _by_hemisphere(
     return halves | {region: entries for region, entries in whole.items() if not spans[region]}
 
 
-def _structures(models: Any) -> list[tuple[str, slice, bool]]:
-    """Each structure of a CIFTI axis: its name, its entries, and whether it is a surface."""
-    starts = [0, *(np.flatnonzero(models.name[1:] != models.name[:-1]) + 1), len(models.name)]
-    names = [str(models.name[start]) for start in starts[:-1]]
-    return [(n, slice(*starts[i : i + 2]), n in models.nvertices) for i, n in enumerate(names)]
-
-
-def _join(path: str | Path, models: Any, bold: Bold) -> Array:
+def _join(path: str | Path, labels: Cifti, scan: Cifti, scan_name: str) -> Array:
     """For each entry of a label file, the scan's grayordinate at that place, or -1."""
-    theirs, places = bold.image.axes[1], np.full(len(models.name), -1)
-    spans = {name: where for name, where, _ in _structures(theirs)}
-    for name, where, is_surface in _structures(models):
-        if is_surface and name in theirs.nvertices:
-            if models.nvertices[name] != theirs.nvertices[name]:
-                raise InputError(
-                    path,
-                    f"its mesh has {models.nvertices[name]:,} vertices a hemisphere, and that of "
-                    f"{Path(bold.path).name} has {theirs.nvertices[name]:,}",
-                    "Use labels on the scan's mesh.",
-                )
-            lookup = np.full(models.nvertices[name], -1)
-            lookup[theirs.vertex[spans[name]]] = np.arange(len(theirs.name))[spans[name]]
-            places[where] = lookup[models.vertex[where]]
-        elif not is_surface and theirs.affine is not None:
-            exact = apply_affine(np.linalg.solve(theirs.affine, models.affine), models.voxel[where])
-            if np.abs(exact - exact.round()).max() > 1e-2 or not np.isclose(
-                abs(np.linalg.det(theirs.affine)), abs(np.linalg.det(models.affine))
-            ):
-                cause = f"its subcortical grid is not that of {Path(bold.path).name}"
-                raise InputError(path, cause, "Use labels at the scan's resolution.")
-            voxels = np.flatnonzero(theirs.voxel[:, 0] >= 0)
-            known = dict(zip(map(tuple, theirs.voxel[voxels].tolist()), voxels, strict=True))
-            places[where] = [known.get(tuple(v), -1) for v in exact.round().astype(int).tolist()]
+    places = np.full(labels.columns, -1)
+    for name, ours in labels.structures.items():
+        if not ours.mesh:
+            places[ours.entries] = _join_voxels(path, ours.places, labels, scan, scan_name)
+        elif theirs := scan.structures.get(name):
+            if ours.mesh != theirs.mesh:
+                cause = f"its mesh has {ours.mesh:,} vertices, and {scan_name} has {theirs.mesh:,}"
+                raise InputError(path, cause, "Use labels on the scan's mesh.")
+            lookup = np.full(ours.mesh, -1)
+            lookup[theirs.places] = np.arange(scan.columns)[theirs.entries]
+            places[ours.entries] = lookup[ours.places]
     return places
+
+
+def _join_voxels(
+    path: str | Path, voxels: Array, labels: Cifti, scan: Cifti, scan_name: str
+) -> list[int]:
+    known = {
+        tuple(voxel): place
+        for part in scan.structures.values()
+        if not part.mesh
+        for place, voxel in enumerate(part.places.tolist(), part.entries.start)
+    }
+    to_scan = np.linalg.solve(scan.affine, labels.affine)
+    aligned = np.allclose(to_scan, to_scan.round(), atol=1e-2)
+    if known and not (aligned and round(abs(np.linalg.det(to_scan))) == 1):
+        cause = f"its subcortical grid is not that of {scan_name}"
+        raise InputError(path, cause, "Use labels at the scan's resolution.")
+    moved = apply_affine(to_scan, voxels).round().astype(int)
+    return [known.get(tuple(voxel), -1) for voxel in moved.tolist()]

@@ -21,7 +21,7 @@ def discover(
     elif root.is_file():
         found = read_runs(root, run_schema)
     elif root.is_dir():
-        found = _derivative(root, needs, settings)
+        found = _derivative(derivative_folder(root), needs, settings)
     else:
         raise InputError(root, "there is no such file or folder", "Correct `input`.")
     if not found.runs and not found.problems:
@@ -32,11 +32,15 @@ def discover(
     return found
 
 
+def derivative_folder(root: Path) -> Path:
+    """The folder of subjects: older releases put it one level below the output folder."""
+    below = (root / name for name in ("fmriprep", "xcp_d") if (root / name).is_dir())
+    return root if any(root.glob("sub-*")) else next(below, root)
+
+
 def _derivative(root: Path, needs: Needs, settings: Settings) -> Found:
     from heatprint.study import fmriprep, xcpd  # Only these sources need the BIDS library.
 
-    if not any(root.glob("sub-*")):
-        root = next((root / n for n in ("fmriprep", "xcp_d") if (root / n).is_dir()), root)
     if xcpd.atlases_in(root):
         return xcpd.find_runs(root, needs, settings["source"])
     labels = [settings[name]["atlas"]["labels"] for name in ANALYSES]

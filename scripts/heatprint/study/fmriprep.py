@@ -49,9 +49,12 @@ def _own_labels(image: BidsFile, files: list[BidsFile]) -> str:
     """The subject's Desikan labels in the image's space: from func/, or for T1w from anat/."""
     labels = [file for file in files if file.has("dseg", *NIFTI, desc="aparcaseg")]
     same = [file for file in labels if _grid(file) == _grid(image)]
-    if image.entities.get("space") == "T1w":
-        same += [file for file in labels if not file.entities.keys() & {"space", "task"}]
-    return only_match(same, image, "aparcaseg")
+    if (found := only_match(same, image, "aparcaseg")) or image.entities.get("space") != "T1w":
+        return found
+    # An anatomical image's entities are its own, and it may come from another session.
+    anatomical = [file for file in labels if not file.entities.keys() & {"space", "task"}]
+    session = [file for file in anatomical if file.entities.get("ses") == image.entities.get("ses")]
+    return fitting[0].path if len(fitting := session or anatomical) == 1 else ""
 
 
 def _choose_space(
@@ -63,7 +66,7 @@ def _choose_space(
 ) -> str:
     """The space that was asked for, or else the only one that suits the labels."""
     volumes = [
-        (image, "labels" in needs(run))
+        (image, needs(run))
         for run, images in scans.items()
         if "volume" in needs(run)
         for image in images
@@ -72,7 +75,9 @@ def _choose_space(
     grids = sorted({_grid(image) for image, _ in volumes})
     if asked:
         fitting = [grid for grid in grids if asked in (grid, grid.partition("_")[0])]
-    elif any(own for _, own in volumes):
+    elif any("labels" in need for _, need in volumes) and not any(
+        "template" in need for _, need in volumes
+    ):
         labelled = {_grid(i) for i, _ in volumes if _own_labels(i, files[i.entities["sub"]])}
         # A subject's own labels fit in any space that has them, so any one choice is right.
         fitting = sorted(labelled or grids)[:1]

@@ -40,7 +40,7 @@ def _names(folder: str) -> list[str]:
 
 
 def find_runs(root: Path, files: Iterable[str], needs: Needs, variant: str | None = None) -> Found:
-    """The runs among `files`, with one variant of the images for all subjects of a task."""
+    """The runs among `files`, with one variant of the images for all tfMRI and one for rfMRI."""
     found, folders = Found(), defaultdict(set)
     present = set(files)
     for parts in (file.split("/") for file in present):
@@ -50,13 +50,13 @@ def find_runs(root: Path, files: Iterable[str], needs: Needs, variant: str | Non
     offers = {key: _images(key[1], names) for key, names in sorted(folders.items())}
     wanted = {run: needs(run) for run, _ in offers}
     held: dict[str, Counter[str]] = defaultdict(Counter)
-    for (run, _), images in offers.items():
+    for (run, name), images in offers.items():
         if kinds := wanted[run] & {"volume", "surface"}:
-            held[run.task].update(v for v in images if kinds <= images[v].keys())
-    chosen = {task: _choose(counts, variant) for task, counts in held.items()}
+            held[name[:5]].update(v for v in images if kinds <= images[v].keys())
+    chosen = {family: _choose(counts, variant) for family, counts in held.items()}
     for (run, name), images in offers.items():
         base, folder = f"{run.subject}/MNINonLinear", f"{run.subject}/MNINonLinear/Results/{name}"
-        pick = chosen.get(run.task, "") if wanted[run] else next(iter(images), "")
+        pick = chosen.get(name[:5], "") if wanted[run] else next(iter(images), "")
         denoised = "clean" in pick
         need = wanted[run] - {"confounds", "tissue"} if denoised else wanted[run]
         stems = {"surface": f"_Atlas{pick}.dtseries.nii", "volume": f"{_cleaning(pick)}.nii.gz"}
@@ -114,9 +114,9 @@ def _mixed_releases(
 ) -> list[str]:
     """A problem when some wanted runs come from the 2025 release and others from earlier ones."""
     sides = defaultdict(list)
-    for (run, _), images in offers.items():
+    for (run, name), images in offers.items():
         if wanted[run] and images:
-            variants = [chosen[run.task]] if chosen.get(run.task) in images else images
+            variants = [chosen[name[:5]]] if chosen.get(name[:5]) in images else images
             sides[all("rclean_tclean" in variant for variant in variants)].append(run.name)
     if len(sides) < 2:
         return []

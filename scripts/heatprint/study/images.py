@@ -3,16 +3,14 @@
 import logging
 import math
 import os
-import re
 import zlib
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
-from xml.parsers.expat import ExpatError
+from xml.etree.ElementTree import ParseError
 
 import nibabel as nib
 import numpy as np
@@ -20,6 +18,7 @@ from isal import igzip, isal_zlib
 
 from heatprint.arrays import Array
 from heatprint.errors import InputError
+from heatprint.study.cifti import Cifti, parse_cifti
 from heatprint.study.limits import within_limit
 from heatprint.study.runs import is_cifti
 
@@ -27,11 +26,19 @@ BLOCK_BYTES = 2**21
 MOST_INFLATION = 1100
 CIFTI_CODE = 32
 _SECONDS = {"sec": 1.0, "msec": 1e-3, "usec": 1e-6}
-_DAMAGE: tuple[type[Exception], ...] = (
-    *(OSError, EOFError, ValueError, OverflowError, ExpatError, zlib.error, isal_zlib.error),
+_DAMAGE: Any = (
+    *(
+        OSError,
+        EOFError,
+        ValueError,
+        OverflowError,
+        KeyError,
+        ParseError,
+        zlib.error,
+        isal_zlib.error,
+    ),
     nib.filebasedimages.ImageFileError,
     nib.spatialimages.HeaderDataError,
-    nib.cifti2.cifti2.Cifti2HeaderError,
     nib.wrapstruct.WrapStructError,
 )
 # nibabel warns about the unused voxel sizes of every official HCP label file.
@@ -55,13 +62,13 @@ def reading(path: str | Path) -> Iterator[None]:
 
 @dataclass(frozen=True)
 class Image:
-    """An image's header, and a proxy for its values. Only CIFTI has `axes`."""
+    """An image's header, and a proxy for its values."""
 
     shape: tuple[int, ...]
     proxy: Any
     affine: Array
     tr: float
-    axes: tuple[Any, ...] = ()
+    cifti: Cifti | None = None
 
 
 def open_image(path: str | Path) -> Image:
@@ -69,14 +76,12 @@ def open_image(path: str | Path) -> Image:
     with reading(path):
         image = _open_cifti(path) if is_cifti(path) else _open_volume(path)
         shape, proxy = image.shape, image.proxy
-        within_limit(path, "voxels in a frame", math.prod(shape[1:] if image.axes else shape[:3]))
-        within_limit(path, "frames", math.prod(shape[:1] if image.axes else shape[3:]))
+        within_limit(path, "voxels in a frame", math.prod(shape[1:] if image.cifti else shape[:3]))
+        within_limit(path, "frames", math.prod(shape[:1] if image.cifti else shape[3:]))
         if proxy.dtype.kind not in "iuf" or min(shape) < 1:
             raise ValueError("it holds no real numbers")
         if _bytes(image) > os.path.getsize(path) * (MOST_INFLATION if _is_zipped(path) else 1):
             raise EOFError(f"the header promises {_bytes(image):,} bytes")
-        if image.axes and shape != tuple(map(len, image.axes)):
-            raise ValueError("its two headers disagree on its shape")
         return image
 
 
@@ -97,20 +102,10 @@ def _open_cifti(path: str | Path) -> Image:
     xml = [entry.content for entry in image.header.extensions if entry.get_code() == CIFTI_CODE]
     if not xml or len(image.shape) != 6:
         raise ValueError("it has no CIFTI header")
-    axes, shape = _axes(xml[0]), tuple(map(int, image.shape[4:]))
-    tr = round(float(axes[0].step), 6) if getattr(axes[0], "unit", "") == "SECOND" else 0.0
-    return Image(shape, image.dataobj.reshape(shape), np.eye(4), tr, axes)
-
-
-def _axes(xml: bytes) -> tuple[Any, ...]:
-    """A CIFTI header's axes. Its metadata is cut out, so that a study's scans share one parse."""
-    return _parse_axes(re.sub(rb"(?s)<MetaData>.*?</MetaData>", b"", xml[: 2**18]) + xml[2**18 :])
-
-
-@lru_cache(maxsize=8)
-def _parse_axes(xml: bytes) -> tuple[Any, ...]:
-    header: Any = nib.cifti2.Cifti2Extension(CIFTI_CODE, xml).get_object()
-    return header.get_axis(0), header.get_axis(1)
+    cifti, shape = parse_cifti(xml[0]), tuple(map(int, image.shape[4:]))
+    if cifti.columns != shape[1]:
+        raise ValueError("its two headers disagree on its shape")
+    return Image(shape, image.dataobj.reshape(shape), cifti.affine, cifti.tr, cifti)
 
 
 def _bytes(image: Image) -> int:
@@ -126,10 +121,10 @@ class Bold:
 
     def __init__(self, path: str | Path) -> None:
         self.path, self.image = path, open_image(path)
-        self.is_cifti, shape = bool(self.image.axes), self.image.shape
+        self.is_cifti, shape = bool(self.image.cifti), self.image.shape
         self.frames = shape[0 if self.is_cifti else -1]
         self.places = math.prod(shape) // self.frames
-        dense = hasattr(self.image.axes[1], "vertex") if self.is_cifti else len(shape) == 4
+        dense = self.image.cifti.structures if self.image.cifti else len(shape) == 4
         if not dense or self.frames < 2:
             cause = f"it is not a time series of images (its shape is {shape})"
             raise InputError(path, cause, "Give a 4D NIfTI or a .dtseries.nii file.")

@@ -26,7 +26,7 @@ class Parcel:
 @lru_cache(maxsize=2)
 def _read_labels(path: str, _version: int) -> tuple[Image, Array]:
     image = open_image(path)
-    cifti = bool(image.axes)
+    cifti = bool(image.cifti)
     if np.prod(image.shape[:1] if cifti else image.shape[3:]) > 1 or len(image.shape) + cifti < 3:
         raise InputError(path, "it is not one map of labels", "Give a 3D volume or one dlabel map.")
     with reading(path):

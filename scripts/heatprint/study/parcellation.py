@@ -40,7 +40,7 @@ def find_parcels(
 ) -> list[Parcel]:
     """The `regions` (by default, every label) in `bold`. If `complete`, the image must have all."""
     image, _ = read_labels(path)
-    if bool(image.axes) != bold.is_cifti:
+    if bool(image.cifti) != bold.is_cifti:
         cause = f"one of it and {Path(bold.path).name} is CIFTI, and the other is not"
         raise InputError(path, cause, "Use a dlabel file for CIFTI, and a label volume for NIfTI.")
     parcels, absent = (dense_parcels if bold.is_cifti else volume_parcels)(path, bold, regions)

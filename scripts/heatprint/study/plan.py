@@ -76,6 +76,7 @@ def needs_of(settings: Settings, analysis: str, run: Run) -> set[str]:
         "surface": (parcels and is_cifti(labels or "")) or (dense and not vertices["mask"]),
         "volume": (parcels and not is_cifti(labels or "")) or (dense and vertices["mask"]),
         "labels": parcels and not labels,
+        "template": (parcels and labels and not is_cifti(labels)) or (dense and vertices["mask"]),
         "events": event_names_for(section.get("classes", []), run),
         "confounds": wants_confounds(denoise, run.denoised),
         "tissue": wants_tissue(denoise, run.denoised),

@@ -10,7 +10,7 @@ from heatprint.study.cohort import read_families
 from heatprint.study.events import event_names
 from heatprint.study.plan import Plan, needs_of, selectors
 from heatprint.study.regions import kept_positions, read_regions
-from heatprint.study.runs import FILES, Run
+from heatprint.study.runs import FILES, Run, subject_id
 from heatprint.study.settings import Settings
 
 _REMEDIES = {
@@ -30,6 +30,10 @@ def study_problems(plan: Plan) -> list[str]:
                 kept_positions(regions, atlas["drop"])
         problems += map(str, _unmet_needs(plan, analysis))
     problems += map(str, _ambiguous_scans(plan))
+    chosen = plan.settings["classification"]["representative"]
+    if chosen and subject_id(chosen) not in plan.scans.get("classification", [subject_id(chosen)]):
+        cause = f"subject {chosen} is not among those classified"
+        problems.append(str(InputError("classification.representative", cause, "Name another.")))
     if not plan.simulated:
         problems += map(str, _missing_files(plan))
         problems += map(str, _unknown_events(plan))
@@ -78,9 +82,11 @@ def _contradictions(settings: Settings) -> Iterator[InputError]:
     sparse = network["penalty"] == "l1"
     peaks = [entry.get("peak", classification["peak"]) for entry in classes]
     rules = {
-        ("the settings", "they name no analysis", "Run `heatprint init INPUT` for a study file."): (
-            not (classes or pair or settings["projection"]["synthetic"])
-        ),
+        (
+            "the settings",
+            "they name no analysis",
+            "Name classes, or test and retest, in a study file.",
+        ): (not (classes or pair or settings["projection"]["synthetic"])),
         ("classification.classes", "there is only one class", "Add another."): len(classes) == 1,
         ("classification.classes", "two classes share a name", "Rename one."): (
             len({entry["name"] for entry in classes}) < len(classes)

@@ -41,7 +41,7 @@ class Run:
     censor: str = ""
     space: str = ""
     tr: float = 0.0
-    start_time: float = 0.0
+    start_time: float | None = None
     denoised: bool = False
 
     @property
@@ -82,7 +82,8 @@ class Run:
     def row(self, *only: str) -> dict[str, Any]:
         """The fields that are set; with `only`, just those and the ones that name the scan."""
         names = ("subject", *ENTITIES, *only) if only else vars(self)
-        return {name: getattr(self, name) for name in names if getattr(self, name)}
+        values = {name: getattr(self, name) for name in names}
+        return {name: value for name, value in values.items() if value != getattr(Run, name, None)}
 
     def exclusion(self, analysis: str, reason: str) -> dict[str, str]:
         """The row of qc/exclusions.tsv that leaves this scan out of an analysis."""
@@ -91,7 +92,8 @@ class Run:
 
 
 Needs = Callable[[Run], frozenset[str]]
-"""What the study wants of a run: any of volume, surface, labels, events, confounds and tissue."""
+"""What the study wants of a run: any of volume, surface, labels (its own), template (a space
+that all subjects share), events, confounds and tissue."""
 
 
 @dataclass

@@ -1,6 +1,5 @@
 """Read series that hold regions already: text tables, .npy arrays and .ptseries.nii."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,7 +8,7 @@ from heatprint.arrays import Array
 from heatprint.errors import InputError, listed
 from heatprint.study.limits import within_limit
 from heatprint.study.regions import Region, kept_positions, region_key, require_distinct
-from heatprint.study.tables import MISSING, Table, column_key, read_table
+from heatprint.study.tables import Table, column_key, read_table
 
 _INDEX_COLUMNS = ("", "unnamed:_0", "index", "frame", "volume", "time", "tr")
 _TRANSPOSE = "Transpose it: frames go down and regions across."
@@ -81,10 +80,6 @@ def _columns(
     return kept
 
 
-def _is_name(cell: str) -> bool:
-    return bool(re.search(r"[^\d\s.,eE+-]", cell)) and cell.casefold() not in MISSING
-
-
 def _is_counting(cells: list[str]) -> bool:
     return any(cells == [str(n) for n in range(first, first + len(cells))] for first in (0, 1))
 
@@ -116,16 +111,20 @@ def _read_ptseries(path: str) -> tuple[Array, list[str], float]:
     image = open_image(path)
     within_limit(path, "regions", image.shape[-1])
     with reading(path):
-        names = [str(name) for name in image.axes[1].name]
+        names = image.cifti.parcels if image.cifti else []
         return np.asarray(image.proxy, dtype=float), names, image.tr
 
 
 def _read_text(path: str) -> tuple[Array, list[str]]:
     table = read_table(path)
     names, top = table.header, table.rows[0][1] if table.rows else []
-    if top and all(_is_name(cells[0]) for _, cells in table.rows):
+    if top and table.is_text(0):
         raise InputError(path, "it looks transposed: its rows begin with names", _TRANSPOSE)
-    skip = int((bool(names) and column_key(names[0]) in _INDEX_COLUMNS) or top[:1] == [""])
+    skip = int(
+        column_key(names[0]) in _INDEX_COLUMNS
+        if names
+        else top[:1] == [""] and _is_counting(table.texts(0)[1:])
+    )
     values = numeric_columns(table, range(skip, table.width))
     numbered = all(cell.isdigit() for cell in top[skip:]) and len(set(top)) == len(top)
     if top and not names and numbered and (_is_counting(top[skip:]) or (values[1:] % 1 > 0).any()):

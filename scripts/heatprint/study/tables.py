@@ -5,8 +5,9 @@ import json
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +34,8 @@ class Table:
     header: list[str]
     rows: list[Row]
     separator_only_lines: list[int]
+    _marks: set[str] = field(default_factory=set)
+    """The decimal marks of the numbers read so far. Columns that nobody reads do not count."""
 
     @property
     def width(self) -> int:
@@ -45,40 +48,44 @@ class Table:
         return next((keys.index(name) for name in names if name in keys), None)
 
     def texts(self, column: int) -> list[str]:
-        """One column, as text."""
-        return [cells[column] for _, cells in self.rows]
+        """One column, as text with plain spaces."""
+        return [" ".join(cells[column].split()) for _, cells in self.rows]
+
+    def is_text(self, column: int) -> bool:
+        """Whether a column has words and no number at all."""
+        cells = (cells[column] for _, cells in self.rows if cells[column].casefold() not in MISSING)
+        first = next(cells, "0")
+        return not any(map(_NUMBER.fullmatch, chain([first], cells)))
 
     def numbers(self, column: int) -> list[float]:
         """One column, with NaN for missing values."""
-        try:
-            if not self._has_decimal_commas:
-                return [float(cells[column]) for _, cells in self.rows]
-        except ValueError:
-            pass
+        texts = [cells[column] for _, cells in self.rows]
+        if "," not in self._marks:
+            with suppress(ValueError):
+                values = list(map(float, texts))
+                self._marks.update("." * ("." in "".join(texts)))
+                return values
         return [self.number(cells[column], line) for line, cells in self.rows]
 
     def number(self, cell: str, line: int) -> float:
         """One cell as a number."""
         if cell.casefold() in MISSING:
             return math.nan
+        cell = cell.replace("\N{MINUS SIGN}", "-")
         if not _NUMBER.fullmatch(cell):
             raise InputError(
                 self.path,
                 f"line {line} has '{cell[:40]}' where a number belongs",
                 "Write a plain number, without units or thousands separators, or n/a.",
             )
-        if self._has_decimal_commas and "." in cell:
+        self._marks.update({".", ","} & set(cell))
+        if len(self._marks) > 1:
             raise InputError(
                 self.path,
-                f"line {line} has '{cell}', but other numbers have commas in them",
+                f"line {line} has '{cell}', but other numbers have the other decimal mark",
                 "Use one decimal mark throughout, and no thousands separators.",
             )
         return float(cell.replace(",", "."))
-
-    @cached_property
-    def _has_decimal_commas(self) -> bool:
-        suspects = (cells for _, cells in self.rows if "," in "".join(cells))
-        return any("," in cell and _NUMBER.fullmatch(cell) for cells in suspects for cell in cells)
 
 
 def read_text(path: str | Path) -> str:
@@ -108,7 +115,7 @@ def read_table(path: str | Path, known: Sequence[str] = ()) -> Table:
     The header is the first row that has one of the `known` column names. Without one, it is the
     row of text above the numbers, if there is such a row. Titles above it are skipped.
     """
-    rows = _split(Path(path), read_text(path))
+    rows = _split(read_text(path))
     filled = [row for row in rows if any(row[1])]
     header, start = _find_header(filled, known)
     body = filled[start:]
@@ -139,18 +146,27 @@ def _used(cells: list[str]) -> int:
     return next((n for n in range(len(cells), 0, -1) if cells[n - 1]), 0)
 
 
-def _split(path: Path, text: str) -> list[Row]:
-    lines = ["" if line.startswith(("# ", "sep=")) else line for line in text.split("\n")]
+def _split(text: str) -> list[Row]:
+    lines = text.split("\n")
+    # At the top, # marks a title or the header, as NumPy writes it. Further down, a comment.
+    top = next((n for n, line in enumerate(lines) if not line.startswith("#")), 0)
+    lines[:top] = [line.lstrip("# ") for line in lines[:top]]
+    lines = ["" if line.startswith(("# ", "sep=")) else line for line in lines]
     sample = [line for line in lines if line.strip()][-25:]
     separator = next((s for s in "\t;," if 2 * sum(s in x for x in sample) > len(sample)), " ")
     if separator == " ":
         lines = [line.strip() for line in lines]
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    try:
-        return [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
-    except csv.Error as error:
-        cause = f"line {reader.line_num} cannot be split into cells ({error})"
-        raise InputError(path, cause, "Check its quotation marks.") from None
+    rows = []
+    for number, line in enumerate(lines, 1):
+        # Each line is a row of its own, so that a stray quotation mark cannot swallow the next.
+        try:
+            cells = next(
+                csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True)
+            )
+        except csv.Error:
+            cells = line.split(separator)
+        rows.append((number, list(map(str.strip, cells))))
+    return rows
 
 
 def _find_header(rows: list[Row], known: Sequence[str]) -> tuple[list[str], int]:

@@ -45,11 +45,12 @@ def find_runs(root: Path, needs: Needs, source: Mapping[str, Any]) -> Found:
         series = [f for f in series if source["space"] in (None, f.entities.get("space"))]
         for file in series:
             others = [other for other in series if other is not file and file.applies_to(other)]
-            if any(len(other.acquisition) > len(file.acquisition) for other in others):
+            extras = [other.acquisition.keys() - file.acquisition.keys() for other in others]
+            if any(extra and extra <= {"run", "dir"} for extra in extras):
                 continue
             run = replace(file.run, bold=file.path, denoised=True)
             with noting(found.problems if needs(run) else []):
-                if others:
+                if not all(extras):
                     cause = "the run has series in several spaces, or from several versions"
                     raise InputError(file.path, cause, "Set source.space, or move the old away.")
                 own = [other for other in files if other.acquisition == file.acquisition]

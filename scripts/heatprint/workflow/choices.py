@@ -11,6 +11,7 @@ from typing import Any
 
 from heatprint.results import paths
 from heatprint.seeds import shuffled
+from heatprint.study.runs import subject_id
 from heatprint.study.settings import Settings
 from heatprint.study.tables import read_json
 from heatprint.workflow.subjects import Subjects, pick
@@ -59,7 +60,7 @@ class Choices:
         return shuffled(self.plan.subjects(analysis), self.settings["seed"])[:TUNING_SUBJECTS]
 
     def _representative(self) -> str:
-        return self.section["representative"] or min(
+        return subject_id(self.section["representative"] or "") or min(
             self.plan.subjects("classification"), default=""
         )
 
