@@ -31,11 +31,13 @@ def test_a_bad_study_gets_a_message_and_no_traceback(tmp_path, change, words):
 
 
 def test_a_broken_file_fails_its_subject_and_a_poor_scan_does_not(tmp_path):
-    study, whole = series_study(tmp_path, subjects=5), (tmp_path / "02a.npy")
+    study, whole = series_study(tmp_path, subjects=6), (tmp_path / "02a.npy")
     content = whole.read_bytes()
     whole.write_bytes(content[:500])
     series = np.load(tmp_path / "03b.npy")
     series[:, 4] = 0
+    for task in "ab":
+        np.save(tmp_path / f"06{task}.npy", series)
     np.save(tmp_path / "03b.npy", series)
     output = study.run(fails=True).output
     assert "02a.npy: it is truncated" in output and "Traceback" not in output
@@ -44,6 +46,7 @@ def test_a_broken_file_fails_its_subject_and_a_poor_scan_does_not(tmp_path):
         "sub-03",
         "sub-04",
         "sub-05",
+        "sub-06",
     }
     assert not study.cohort_tables()
 
@@ -54,6 +57,8 @@ def test_a_broken_file_fails_its_subject_and_a_poor_scan_does_not(tmp_path):
         ("02", "b", "listed under exclu"),
         ("03", "a", "no partner scan"),
         ("03", "b", "coverage under 0.5"),
+        ("06", "a", "coverage under 0.5"),
+        ("06", "b", "coverage under 0.5"),
     ]
     assert study.table("fingerprint/subjects")["subject"].tolist() == ["01", "04", "05"]
 

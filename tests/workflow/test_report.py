@@ -1,13 +1,17 @@
-"""A study with every option on, and its report in a browser."""
+"""The optional analyses, and the report in a browser."""
 
 import json
 import shutil
 import zipfile
 
+import numpy as np
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.workflow.studies import series_study
+from benchmarks import plain
+from heatprint.arrays import to_edges
+from tests.images import nifti
+from tests.workflow.studies import SERIES_STUDY, Study, series_study
 
 EVIL = "<script>alert(1)</script>$x_$"
 
@@ -149,3 +153,28 @@ def test_sparse_networks_with_penalties_by_aic(tmp_path):
         == best
     )
     assert study.table("classification/scores")["accuracy"].max() > 0.8
+
+
+def test_vertices_of_a_masked_volume_without_any_parcels(tmp_path, rng):
+    mask, rows = np.zeros((5, 4, 3), "i2"), ["subject\ttask\tbold"]
+    mask[1:] = 1
+    scans = rng.standard_normal((3, 1, 5, 4, 3, 4)) @ rng.standard_normal((3, 2, 1, 1, 4, 50))
+    scans += rng.standard_normal(scans.shape)
+    scans[1, 0, 2, 2, 2] = 0
+    for subject, side in np.ndindex(3, 2):
+        path = nifti(tmp_path / f"{subject}{side}.nii.gz", scans[subject, side])
+        rows.append(f"{subject}\t{'ab'[side]}\t{path}")
+    (tmp_path / "runs.tsv").write_text("\n".join(rows))
+    study = Study(tmp_path, SERIES_STUDY).change(
+        denoise={"strategy": "none"},
+        classification={"classes": []},
+        fingerprint={"connectomes": []},
+        vertices={"enabled": True, "edges": 5000, "mask": nifti(tmp_path / "m.nii", mask)},
+    )
+    study.run()
+    mask[2, 2, 2] = 0
+    edges = [[to_edges(np.corrcoef(scan[mask > 0])) for scan in scans[:, side]] for side in (0, 1)]
+    (found,) = study.table("vertices/scores").itertuples()
+    assert (found.vertices, found.vertices_left_out, found.standard_error) == (47, 1, 0)
+    assert found.idiff == pytest.approx(plain.idiff(*edges), abs=1e-5)
+    assert "Without parcels" in (tmp_path / "results/findings.txt").read_text()

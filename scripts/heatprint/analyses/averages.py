@@ -1,7 +1,7 @@
 """Heat features averaged over each class's networks."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -34,12 +34,18 @@ def heat_rows(
 
 
 def trajectory_rows(
-    heat: Mapping[str, Any], labels: Sequence[str], lag: float, names: Sequence[str], times: Array
+    samples: Mapping[str, Sequence[Row]],
+    stack: Callable[..., Any],
+    names: Sequence[str],
+    times: Array,
 ) -> Iterator[Row]:
-    """The mean at one time from block onset."""
-    for label in dict.fromkeys(labels):
-        means = [heat[name][np.array(labels) == label].mean(0, float) for name in ("hks", "avg")]
-        yield from _rows({"class": label, "lag_seconds": lag}, np.array(means), names, times)
+    """The mean at each time from block onset. `stack` gives the cohort's values under a key."""
+    for lag, own in samples.items():
+        labels = np.array([sample["class"] for sample in own])
+        heat = np.array([stack(f"hks/{lag}"), stack(f"avg/{lag}")])
+        for label in dict.fromkeys(labels.tolist()):
+            means = heat[:, labels == label].mean(axis=1, dtype=float)
+            yield from _rows({"class": label, "lag_seconds": float(lag)}, means, names, times)
 
 
 def region_rows(regions: Sequence[Row]) -> Iterator[Row]:

@@ -17,14 +17,9 @@ Options = Mapping[str, Any]
 Windows = Sequence[Mapping[str, Any]]
 
 
-def design_of(windows: Windows, options: Options) -> Design:
-    """The design of some windows."""
-    return Design.of([w["class"] for w in windows], [w["subject"] for w in windows], options)
-
-
 def study_design(windows: Windows, options: Options) -> tuple[Design, Array]:
     """The samples' design and folds. Folds are never stored, since they would reveal families."""
-    design = design_of([window for window in windows if window["sample"]], options)
+    design = Design.of([window for window in windows if window["sample"]], options)
     for name, groups in zip(
         options["classes"], design.groups_per_class(len(options["classes"])), strict=True
     ):
@@ -110,7 +105,7 @@ def _against_itself(
     model: Model, values: Array, windows: Windows, options: Options
 ) -> Iterator[dict[str, Any]]:
     """Classify each class's first block against its last, and one of its runs against another."""
-    design = design_of(windows, options)
+    design = Design.of(windows, options)
     for name in options["classes"]:
         own = [window if window["class"] == name else {} for window in windows]
         contrasts = {

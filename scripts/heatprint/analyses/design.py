@@ -19,16 +19,14 @@ class Design:
     groups: Array
 
     @classmethod
-    def of(
-        cls, labels: Sequence[str], subjects: Sequence[str], options: Mapping[str, Any]
-    ) -> "Design":
+    def of(cls, samples: Sequence[Mapping[str, Any]], options: Mapping[str, Any]) -> "Design":
         """Number the samples' classes, subjects and families."""
-        names, numbers = np.unique(subjects, return_inverse=True)
-        families = options["families"]
-        groups = np.array(read_families(families, names.tolist()))[numbers] if families else numbers
-        return cls(
-            np.array([options["classes"].index(x) for x in labels], dtype=int), numbers, groups
-        )
+        labels = np.array([options["classes"].index(row["class"]) for row in samples], dtype=int)
+        names, subjects = np.unique([row["subject"] for row in samples], return_inverse=True)
+        if not options["families"]:
+            return cls(labels, subjects, subjects)
+        families = np.array(read_families(options["families"], names.tolist()), dtype=int)
+        return cls(labels, subjects, families[subjects])
 
     def subset(self, rows: Array, labels: Array) -> "Design":
         """Some of the samples, with other labels."""

@@ -86,12 +86,11 @@ def _design(content: Content) -> Iterator[Finding]:
             f"Against itself, a class reached at most {_accuracy(worst)}: {worst['class']} across "
             f"{worst['contrast']}, from {worst['features']}."
         )
-    if sentences:
-        yield Finding(
-            "What else differs?",
-            " ".join(sentences),
-            len(sentences) > 1 or bool(worst and worst["accuracy_low"] > 0.5),
-        )
+    else:
+        sentences.append("No class has two blocks or runs, so none was classified against itself.")
+    if audit:
+        warning = len(sentences) > 1 or bool(worst and worst["accuracy_low"] > 0.5)
+        yield Finding("What else differs?", " ".join(sentences), warning)
 
 
 def _time(content: Content) -> Iterator[Finding]:

@@ -94,7 +94,7 @@ def lengths(tables: Tables) -> Figure | None:
     table = tables["lengths"].sort_values("frames")
     figure, all_axes = panels(2)
     for axes, score in zip(all_axes, ("idiff", "identification_rate"), strict=True):
-        axes.plot(table["frames"], table[score], marker="o", **line(0))
+        axes.plot(table["frames"], table[score], marker="o", clip_on=False, **line(0))
         axes.set(
             xlabel="Frames in each scan",
             ylabel=score.replace("_", " ").capitalize(),

@@ -68,7 +68,7 @@ def rmse(tables: Tables) -> Figure | None:
     ticks = np.outer(10.0 ** np.arange(np.floor(low), np.ceil(high)), [1, 2, 5]).ravel()
     plain_log(axes.yaxis, [tick for tick in ticks if low - 0.3 < np.log10(tick) < high + 0.3])
     plain_log(axes.xaxis, tables["summary"]["p"].unique())
-    axes.tick_params(axis="x", labelsize=7)
+    axes.tick_params(axis="x", labelsize=7, rotation=45)
     axes.set(xlabel="Share of edges kept", ylabel="RMSE of Idiff")
     figure.legend(loc="outside right center")
     return figure

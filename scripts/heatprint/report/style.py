@@ -52,7 +52,8 @@ def label_regions(axes: Any, names: Sequence[str]) -> None:
     """Name the rows of an image where the names fit."""
     if len(names) <= MOST_LABELS:
         axes.set_yticks(range(len(names)), names, fontsize=5)
-        axes.tick_params(axis="y", length=0)
+        for sibling in axes.get_shared_y_axes().get_siblings(axes):
+            sibling.tick_params(axis="y", length=0)
     else:
         axes.set_ylabel("Region")
 

@@ -2,22 +2,19 @@
 
 import os
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from heatprint.errors import InputError, listed
+from heatprint.errors import InputError, listed, noting
 from heatprint.study.runs import Found, Needs, Run
 
 SPACE = "MNI152NLin6Asym"
 # A phase-encoding direction ends the name of every run, but not of a concatenation of runs.
 _RUN = re.compile(r"[tr]fMRI_(\w+)_(LR|RL|AP|PA)")
 _IMAGE = re.compile(r"(_Atlas(?:_MSMAll)?)?(_hp\d+_clean\w*)?\.(?:dtseries\.nii|nii\.gz|nii)")
-
-Images = dict[str, dict[str, str]]
-"""A run's images: by variant (registration and cleaning), then by kind (volume or surface)."""
 
 
 def is_hcp(root: Path) -> bool:
@@ -39,89 +36,106 @@ def _names(folder: str) -> list[str]:
     return os.listdir(folder) if os.path.isdir(folder) else []
 
 
+@dataclass
+class _Folder:
+    """A run's folder. `images` has its file names by variant, and then as volume or surface.
+
+    A variant is the part of a name that tells registration and cleaning, like _MSMAll_hp2000_clean.
+    """
+
+    run: Run
+    name: str
+    need: frozenset[str]
+    images: dict[str, dict[str, str]] = field(default_factory=dict)
+
+    @property
+    def family(self) -> str:
+        """Either tfMRI or rfMRI. All runs of a family get the same variant."""
+        return self.name.partition("_")[0]
+
+    def add(self, file: str) -> None:
+        if not (file.startswith(self.name) and (match := _IMAGE.fullmatch(file, len(self.name)))):
+            return
+        registration, cleaning = match[1], match[2] or ""
+        if registration:
+            variant = registration.removeprefix("_Atlas") + cleaning
+            self.images.setdefault(variant, {})["surface"] = file
+        else:  # A volume goes with either registration of the surface.
+            for variant in (cleaning, "_MSMAll" + cleaning):
+                self.images.setdefault(variant, {})["volume"] = file
+
+    def suitable(self) -> list[str]:
+        """The variants that have every kind of image that is needed."""
+        kinds = self.need & {"volume", "surface"}
+        return [variant for variant, images in self.images.items() if kinds <= images.keys()]
+
+
 def find_runs(root: Path, files: Iterable[str], needs: Needs, variant: str | None = None) -> Found:
-    """The runs among `files`, with one variant of the images for all tfMRI and one for rfMRI."""
-    found, folders = Found(), defaultdict(set)
-    present = set(files)
-    for parts in (file.split("/") for file in present):
+    """The runs among `files`. A file that is needed is named even when it is missing."""
+    found, present = Found(), set(files)
+    folders: dict[tuple[str, str], _Folder] = {}
+    for parts in (file.split("/") for file in sorted(present)):
         found.subjects.add(parts[0])
         if len(parts) == 5 and (match := _RUN.fullmatch(parts[3])):
-            folders[Run(parts[0], task=match[1], run=match[2]), parts[3]].add(parts[4])
-    offers = {key: _images(key[1], names) for key, names in sorted(folders.items())}
-    wanted = {run: needs(run) for run, _ in offers}
-    held: dict[str, Counter[str]] = defaultdict(Counter)
-    for (run, name), images in offers.items():
-        if kinds := wanted[run] & {"volume", "surface"}:
-            held[name[:5]].update(v for v in images if kinds <= images[v].keys())
-    chosen = {family: _choose(counts, variant) for family, counts in held.items()}
-    for (run, name), images in offers.items():
-        base, folder = f"{run.subject}/MNINonLinear", f"{run.subject}/MNINonLinear/Results/{name}"
-        pick = chosen.get(name[:5], "") if wanted[run] else next(iter(images), "")
-        denoised = "clean" in pick
-        need = wanted[run] - {"confounds", "tissue"} if denoised else wanted[run]
-        stems = {"surface": f"_Atlas{pick}.dtseries.nii", "volume": f"{_cleaning(pick)}.nii.gz"}
-        image = {k: f"{folder}/{images.get(pick, {}).get(k, name + stems[k])}" for k in stems}
-        signals = {"white_matter": f"{folder}/{name}_WM.txt", "csf": f"{folder}/{name}_CSF.txt"}
-        segment = "tissue" in need and not present.issuperset(signals.values())
-        surface = "surface" in need or not (need or image["volume"] in present)
-        paths = {"bold": image["surface" if surface else "volume"]}
-        if surface and (segment or "volume" in need):
-            paths["volume"] = image["volume"]
-        if "tissue" in need and not segment:
-            paths |= signals
-        for field, needed, path in (
-            ("labels", "labels" in need, f"{base}/ROIs/wmparc.2.nii.gz"),
-            ("segmentation", segment, f"{base}/ROIs/wmparc.2.nii.gz"),
-            ("events", "events" in need, f"{folder}/EVs"),
-            ("confounds", "confounds" in need, f"{folder}/Movement_Regressors.txt"),
-        ):
-            if needed or path in present:
-                paths[field] = path
-        located: dict[str, Any] = {field: f"{root}/{path}" for field, path in paths.items()}
-        found.runs.append(replace(run, **located, space=SPACE, denoised=denoised))
-    found.problems += _mixed_releases(root, chosen, offers, wanted)
+            if (key := (parts[0], parts[3])) not in folders:
+                run = Run(parts[0], task=match[1], run=match[2], space=SPACE)
+                folders[key] = _Folder(run, parts[3], needs(run))
+            folders[key].add(parts[4])
+    wanted = [folder for folder in folders.values() if folder.need]
+    chosen = {family: _choose(wanted, family, variant) for family in ("tfMRI", "rfMRI")}
+    for folder in folders.values():
+        pick = chosen[folder.family] if folder.need else next(iter(folder.images), "")
+        paths: dict[str, Any] = {k: f"{root}/{p}" for k, p in _paths(folder, pick, present).items()}
+        found.runs.append(replace(folder.run, **paths, denoised="clean" in pick))
+    with noting(found.problems):
+        _require_one_release(root, wanted, chosen)
     return found
 
 
-def _cleaning(variant: str) -> str:
-    return variant.removeprefix("_MSMAll")
-
-
-def _images(run: str, names: set[str]) -> Images:
-    images: Images = defaultdict(dict)
-    for name in sorted(names):
-        if name.startswith(run) and (match := _IMAGE.fullmatch(name[len(run) :])):
-            registration, cleaning = match[1], match[2] or ""
-            if registration:
-                images[registration.removeprefix("_Atlas") + cleaning]["surface"] = name
-            else:
-                images[cleaning]["volume"] = images["_MSMAll" + cleaning]["volume"] = name
-    return dict(images)
-
-
-def _choose(counts: Counter[str], variant: str | None) -> str:
+def _choose(folders: list[_Folder], family: str, asked: str | None) -> str:
     """The variant that most runs have; among equals, the most cleaned and then MSMAll."""
-    if variant is not None:
-        return "" if variant == "minimal" else "_" + variant.lstrip("_")
-    return max(counts, key=lambda v: (counts[v], len(_cleaning(v)), v), default="")
+    if asked is not None:
+        return "" if asked == "minimal" else "_" + asked.lstrip("_")
+    counts = Counter(v for folder in folders if folder.family == family for v in folder.suitable())
+    return max(counts, key=lambda v: (counts[v], len(v.removeprefix("_MSMAll")), v), default="")
 
 
-def _mixed_releases(
-    root: Path,
-    chosen: dict[str, str],
-    offers: dict[tuple[Run, str], Images],
-    wanted: dict[Run, frozenset[str]],
-) -> list[str]:
-    """A problem when some wanted runs come from the 2025 release and others from earlier ones."""
-    sides = defaultdict(list)
-    for (run, name), images in offers.items():
-        if wanted[run] and images:
-            variants = [chosen[name[:5]]] if chosen.get(name[:5]) in images else images
-            sides[all("rclean_tclean" in variant for variant in variants)].append(run.name)
-    if len(sides) < 2:
-        return []
-    cause = (
-        f"it mixes the 2025 release ({listed(sides[True], 3)}) with an earlier one "
-        f"({listed(sides[False], 3)})"
-    )
-    return [str(InputError(root, cause, "Keep one release, or list the others under exclude."))]
+def _paths(folder: _Folder, variant: str, present: set[str]) -> dict[str, str]:
+    """A run's files by run-table column."""
+    name, base = folder.name, f"{folder.run.subject}/MNINonLinear"
+    here, wmparc = f"{base}/Results/{name}", f"{base}/ROIs/wmparc.2.nii.gz"
+    need = folder.need - {"confounds", "tissue"} if "clean" in variant else folder.need
+    usual = {
+        "surface": f"{name}_Atlas{variant}.dtseries.nii",
+        "volume": f"{name}{variant.removeprefix('_MSMAll')}.nii.gz",
+    }
+    image = {k: f"{here}/{file}" for k, file in (usual | folder.images.get(variant, {})).items()}
+    signals = {"white_matter": f"{here}/{name}_WM.txt", "csf": f"{here}/{name}_CSF.txt"}
+    segments = "tissue" in need and not present.issuperset(signals.values())
+    paths = dict(signals) if "tissue" in need and not segments else {}
+    on_surface = "surface" in need or not (need or image["volume"] in present)
+    paths["bold"] = image["surface" if on_surface else "volume"]
+    if on_surface and (segments or "volume" in need):
+        paths["volume"] = image["volume"]
+    for column, needed, path in (
+        ("labels", "labels" in need, wmparc),
+        ("segmentation", segments, wmparc),
+        ("events", "events" in need, f"{here}/EVs"),
+        ("confounds", "confounds" in need, f"{here}/Movement_Regressors.txt"),
+    ):
+        if needed or path in present:
+            paths[column] = path
+    return paths
+
+
+def _require_one_release(root: Path, folders: list[_Folder], chosen: dict[str, str]) -> None:
+    new: list[str] = []
+    old: list[str] = []
+    for folder in (folder for folder in folders if folder.images):
+        variants = {chosen[folder.family]} & folder.images.keys() or folder.images
+        (new if all("rclean_tclean" in v for v in variants) else old).append(folder.run.name)
+    if new and old:
+        cause = (
+            f"it mixes the 2025 release ({listed(new, 3)}) with an earlier one ({listed(old, 3)})"
+        )
+        raise InputError(root, cause, "Keep one release, or list the others under exclude.")

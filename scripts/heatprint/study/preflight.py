@@ -7,11 +7,11 @@ from typing import Any
 
 from heatprint.errors import InputError, listed, noting, suggestion
 from heatprint.study.cohort import read_families
+from heatprint.study.consistency import contradictions
 from heatprint.study.events import event_names
 from heatprint.study.plan import Plan, needs_of, selectors
 from heatprint.study.regions import kept_positions, read_regions
 from heatprint.study.runs import FILES, Run, subject_id
-from heatprint.study.settings import Settings
 
 _REMEDIES = {
     "labels": "Give a label image under {analysis}.atlas.labels, or in a labels column.",
@@ -22,7 +22,7 @@ _REMEDIES = {
 
 def study_problems(plan: Plan) -> list[str]:
     """Contradictory settings, and files that are missing or that a run lacks."""
-    problems = plan.problems + [str(error) for error in _contradictions(plan.settings)]
+    problems = plan.problems + [str(error) for error in contradictions(plan.settings)]
     for analysis in plan.scans:
         atlas = plan.settings[analysis]["atlas"]
         with noting(problems):
@@ -72,62 +72,6 @@ def require_pairs(subjects: int) -> None:
     if subjects < 2:
         cause = f"{subjects} subjects have a usable test and retest scan"
         raise InputError("fingerprint", cause, "At least two are needed.")
-
-
-def _contradictions(settings: Settings) -> Iterator[InputError]:
-    classification, fingerprint = settings["classification"], settings["fingerprint"]
-    network, classes = settings["network"], classification["classes"]
-    pair = [side for side in ("test", "retest") if fingerprint[side]]
-    lambdas = [network["lambda1"], network["lambda2"]]
-    sparse = network["penalty"] == "l1"
-    peaks = [entry.get("peak", classification["peak"]) for entry in classes]
-    rules = {
-        (
-            "the settings",
-            "they name no analysis",
-            "Name classes, or test and retest, in a study file.",
-        ): (not (classes or pair or settings["projection"]["synthetic"])),
-        ("classification.classes", "there is only one class", "Add another."): len(classes) == 1,
-        ("classification.classes", "two classes share a name", "Rename one."): (
-            len({entry["name"] for entry in classes}) < len(classes)
-        ),
-        ("classification.families", "families need grouped folds", "Set grouped: true."): (
-            classification["families"] and not classification["grouped"]
-        ),
-        ("classification.windows", "each block has its own peak", "Leave peak at `events`."): (
-            classification["windows"] == "blocks" and set(peaks) - {"events"}
-        ),
-        ("classification.classes", "these settings need events", "Name each class's events."): any(
-            not entry.get("events")
-            and (
-                peak == "representative"
-                or classification["windows"] == "blocks"
-                or settings["dynamics"]["enabled"]
-            )
-            for entry, peak in zip(classes, peaks, strict=True)
-        ),
-        ("fingerprint", "it has only one of test and retest", "Name both."): len(pair) == 1,
-        ("fingerprint", "it has nothing to compute", "List connectomes, or enable vertices."): (
-            pair and not (fingerprint["connectomes"] or settings["vertices"]["enabled"])
-        ),
-        ("dynamics", "it follows the classes", "Name classification.classes."): (
-            settings["dynamics"]["enabled"] and not classes
-        ),
-        ("vertices", "it needs a pair of scans", "Name fingerprint.test and retest."): (
-            settings["vertices"]["enabled"] and not pair
-        ),
-        ("network", "AIC chooses only l1 penalties", "Set penalty: l1, or give numbers."): (
-            "aic" in lambdas and not sparse
-        ),
-        ("network.lambda1", "an l1 penalty of 1 or more removes every edge", "Try 0.1, or aic."): (
-            sparse and network["scale"] == "window" and lambdas[0] != "aic" and lambdas[0] >= 1
-        ),
-    }
-    yield from (InputError(*words) for words, broken in rules.items() if broken)
-    for name in ("classification", "fingerprint"):
-        denoise = settings[name]["denoise"]
-        if (denoise["high_pass_hz"] or 0) >= (denoise["low_pass_hz"] or float("inf")):
-            yield InputError("denoise", "the pass band is empty", "high_pass_hz is its lower edge.")
 
 
 def _unmet_needs(plan: Plan, analysis: str) -> Iterator[InputError]:
