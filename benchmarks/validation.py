@@ -6,15 +6,19 @@ from pathlib import Path
 
 import numpy as np
 import yaml
+from scipy.signal import detrend
 
 from benchmarks.measure import ROOT, workflow_cost
-from heatprint.analyses.classification import study_design, surrogate_score
+from heatprint import partial_correlations, single_precision
+from heatprint.analyses.classification import correctness, study_design, surrogate_score
 from heatprint.analyses.crossval import Model
 from heatprint.analyses.uncertainty import flag_confounded
+from heatprint.arrays import to_edges
 from heatprint.example import activity
 from heatprint.features.samples import control_features
 from heatprint.networks.windows import Window
 from heatprint.results.tables import read_result
+from heatprint.seeds import seed_for
 from heatprint.signals.scan import Scan
 from heatprint.signals.surrogates import phase_randomised
 from heatprint.study.settings import load_yaml, merged
@@ -28,6 +32,7 @@ SHOWN = [
     "accuracy_low",
     "accuracy_high",
     "control_accuracy",
+    "control_p",
     "confounded",
     "self_accuracy",
 ]
@@ -35,11 +40,8 @@ SHOWN = [
 
 def variation(folder, title, *targets, **settings):
     folder.mkdir(exist_ok=True)
-    study = merged(
-        load_yaml(DATA / "study.yaml"),
-        {"input": str(DATA / "runs.tsv"), "fingerprint": {"test": None, "retest": None}},
-        settings,
-    )
+    base = load_yaml(DATA / "study.yaml") | {"input": str(DATA / "runs.tsv"), "fingerprint": {}}
+    study = merged(base, settings)
     (folder / "study.yaml").write_text(yaml.safe_dump(study))
     workflow_cost(folder, *targets or [SCORES])
     print(
@@ -78,6 +80,31 @@ def null_studies(scratch):
         "Null study, the paper's two bandwidths",
         input=source,
         classification={"classes": classes},
+    )
+
+
+def null_edge_accuracy(seed):
+    """Accuracy from edges on one more draw of the null study, without the workflow."""
+    defaults, samples, values = shipped("config/config.yaml"), [], []
+    network = defaults["network"] | {"bandwidth": 15}
+    network = {key: network[key] for key in ("bandwidth", "lambda1", "lambda2", "scale")}
+    for number, path in enumerate(sorted(DATA.glob("series/*_RL.npy"))):
+        for frames in (284, 405):
+            series = phase_randomised(np.load(path), seed_for(seed, number, frames))[:frames]
+            (precision,) = single_precision(detrend(series, axis=0), [139], **network)
+            values.append(to_edges(partial_correlations(precision)))
+            samples.append({"subject": number, "class": frames, "sample": True})
+    design, folds = study_design(
+        samples, defaults["classification"] | {"classes": [284, 405], "seed": 0}
+    )
+    return correctness(Model("edges", 0, 0), np.array(values), design.labels, folds).mean()
+
+
+def null_spread(_):
+    scores = [null_edge_accuracy(seed) for seed in range(12)]
+    print(
+        f"\nEdges on 12 more null studies: mean {np.mean(scores):.3f}, sd "
+        f"{np.std(scores, ddof=1):.3f}"
     )
 
 
@@ -171,5 +198,5 @@ def false_alarms(_):
 
 
 def run(scratch):
-    for part in (false_alarms, null_studies, real_variations):
+    for part in (false_alarms, null_studies, null_spread, real_variations):
         part(scratch)

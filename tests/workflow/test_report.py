@@ -141,8 +141,7 @@ def test_in_a_browser(study):
 
 def test_sparse_networks_with_penalties_by_aic(tmp_path):
     study = series_study(tmp_path, subjects=10, regions=5).change(
-        network={"penalty": "l1", "lambda1": "aic", "lambda2": 0.5},
-        fingerprint={"test": None, "retest": None},
+        network={"penalty": "l1", "lambda1": "aic", "lambda2": 0.5}
     )
     study.run("results/classification/scores.tsv")
     best = study.table("classification/tuning").sort_values("aic")["lambda1"].iloc[0]

@@ -10,6 +10,9 @@ from heatprint.analyses.design import Design
 from heatprint.arrays import Array
 
 CONFOUNDED_BELOW = 0.01
+# In cross-validation two subjects each train the model that tests the other, so a chance likeness
+# between them counts twice. That can double the variance of an accuracy at chance.
+SHARED_TRAINING = 2.0
 
 
 def interval(
@@ -23,10 +26,10 @@ def interval(
     return float(low), float(high)
 
 
-def p_above_zero(design: Design, values: Array) -> float:
+def p_above_zero(design: Design, values: Array, inflation: float = 1.0) -> float:
     """One-sided t-test that the groups' sums of `values` are positive."""
     sums = design.by_group(values)
-    error = sums.std(ddof=1) / np.sqrt(len(sums))
+    error = np.sqrt(inflation * sums.var(ddof=1) / len(sums))
     if error < 1e-12:
         return 0.0 if sums.mean() > 1e-12 else 1.0
     return float(stdtr(len(sums) - 1, -sums.mean() / error))
@@ -35,7 +38,7 @@ def p_above_zero(design: Design, values: Array) -> float:
 def control_score(design: Design, correct: Array) -> dict[str, float]:
     """Balanced accuracy of draws x samples `correct` on surrogates, and its p against chance."""
     mean, chance = correct.mean(axis=0), 1 / (design.labels.max() + 1)
-    p_value = p_above_zero(design, design.balance * (mean - chance))
+    p_value = p_above_zero(design, design.balance * (mean - chance), SHARED_TRAINING)
     return {"control_accuracy": float(design.balance @ mean), "control_p": p_value}
 
 

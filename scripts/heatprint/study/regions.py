@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from heatprint.errors import InputError, listed, suggestion
@@ -33,6 +34,7 @@ def split_side(name: str) -> tuple[str, str]:
     return (match[1].upper(), name[match.end() :]) if match else ("", name)
 
 
+@cache
 def region_key(name: str) -> str:
     """One spelling for the ways that atlases write a name: L_V1_ROI, lh.V1, Left-V1."""
     side, rest = split_side(name.strip())
