@@ -7,6 +7,7 @@ import resource
 import subprocess
 import sys
 import time
+from collections import deque
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -44,38 +45,34 @@ def cost(function, *arguments, repeats=1, whole_process=False):
     return _in_fresh_process(_timed, function, arguments, repeats, whole_process)
 
 
-def _command(words, log):
+def _command(words, stop_after):
     import psutil
 
-    start, own = time.perf_counter(), 0.0
-    with (
-        open(log, "w") as file,
-        psutil.Popen(words, stdout=file, stderr=subprocess.STDOUT) as child,
-    ):
-        while child.status() != psutil.STATUS_ZOMBIE:
-            time.sleep(0.05)
+    start, jobs, lines = time.perf_counter(), 0, deque(maxlen=60)
+    with psutil.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as child:
+        for line in child.stdout:
+            lines.append(line)
+            if done := re.match(r"(\d+) of \d+ steps", line):
+                jobs = int(done[1])
+                if jobs == stop_after:
+                    child.terminate()  # Snakemake lets its running jobs finish.
         own = sum(child.cpu_times()[:2])
-    if child.returncode:
-        raise RuntimeError(Path(log).read_text()[-3000:])
+    if child.returncode and jobs < stop_after:
+        raise RuntimeError("".join(lines))
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    steps = re.findall(r"(\d+) of \d+ steps", Path(log).read_text())
-    details = {
-        "wall": time.perf_counter() - start,
-        "own": own,
-        "jobs": int(steps[-1]) if steps else 0,
-    }
+    details = {"wall": time.perf_counter() - start, "own": own, "jobs": jobs}
     return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1e3, details)
 
 
-def command_cost(folder, *words):
+def command_cost(*words, stop_after=float("inf")):
     """All processes' CPU time and the largest one's memory; wall time and the parent's own CPU."""
-    return _in_fresh_process(_command, [sys.executable, *map(str, words)], folder / "benchmark.log")
+    return _in_fresh_process(_command, [sys.executable, *map(str, words)], stop_after)
 
 
-def workflow_cost(folder, *targets, cores=2):
-    """Run the study in `folder`, which has a study.yaml that names its input."""
+def workflow_cost(folder, *targets, **options):
+    """Run the study in `folder`, which has a study.yaml that names its input, on two cores."""
     flags = ["-s", ROOT / "Snakefile", "-d", folder, "--configfile", folder / "study.yaml"]
-    return command_cost(folder, "-m", "snakemake", *targets, *flags, "--cores", cores)
+    return command_cost("-m", "snakemake", *targets, *flags, "--cores", 2, **options)
 
 
 def show(name, ours, plain=None, target=None):

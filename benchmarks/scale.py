@@ -31,22 +31,35 @@ def write_cohort(folder, subjects, regions=30, frames=150):
     (folder / "study.yaml").write_text(yaml.safe_dump(STUDY))
 
 
+def first_jobs(folder, subjects):
+    """The first 1500 jobs, while the queue is longest. A subject has three."""
+    spent = workflow_cost(folder, "subjects", stop_after=1500)
+    jobs, own = spent.result["jobs"], spent.result["own"]
+    print(
+        f"{subjects} subjects: Snakemake takes {own / jobs:.4f} s a job, a subject "
+        f"{3 * spent.seconds / jobs:.3f} s and {spent.megabytes / subjects:.3f} MB",
+        flush=True,
+    )
+
+
+def cohort_rules(folder, subjects):
+    workflow_cost(folder, "subjects")
+    cohort, again = workflow_cost(folder), workflow_cost(folder)
+    assert again.result["jobs"] == 0
+    print(
+        f"{subjects} subjects: the cohort rules take {cohort.seconds / subjects:.3f} s and "
+        f"{cohort.megabytes / subjects:.3f} MB a subject; a rerun with nothing to do takes "
+        f"{again.seconds:.1f} s; the report has "
+        f"{(folder / 'results/report.html').stat().st_size / 1e6:.1f} MB",
+        flush=True,
+    )
+
+
 def run(scratch):
     for subjects in (500, 5000):
-        folder = scratch / f"scale{subjects}"
-        write_cohort(folder, subjects)
-        each, cohort, again = (workflow_cost(folder, *t) for t in (["subjects"], [], []))
-        assert again.result["jobs"] == 0
-        print(
-            f"{subjects} subjects, {each.result['jobs']} jobs: Snakemake takes "
-            f"{each.result['own'] / each.result['jobs']:.4f} s a job; a subject takes "
-            f"{each.seconds / subjects:.3f} s and {each.megabytes / subjects:.3f} MB, and in the "
-            f"cohort rules {cohort.seconds / subjects:.3f} s and "
-            f"{cohort.megabytes / subjects:.3f} MB; a rerun with nothing to do takes "
-            f"{again.seconds:.1f} s (wall {again.result['wall']:.1f} s); the report has "
-            f"{(folder / 'results/report.html').stat().st_size / 1e6:.1f} MB",
-            flush=True,
-        )
+        write_cohort(folder := scratch / f"scale{subjects}", subjects)
+        first_jobs(folder, subjects)
+        cohort_rules(folder, subjects)
     check(scratch)
 
 

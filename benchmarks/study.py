@@ -134,7 +134,7 @@ def subject_costs(scratch):
         "--configfile",
         task / "study.yaml",
     ]
-    by_command = command_cost(task, "-m", "heatprint", *arguments, "--cores", 2)
+    by_command = command_cost("-m", "heatprint", *arguments, "--cores", 2)
     show(
         "a task subject through the command", scaled(by_command, 1 / SMALL_COHORT), costs[0][1], 10
     )

@@ -9,7 +9,7 @@ from heatprint.example import layout
 from heatprint.results import paths
 from heatprint.workflow import cohort as products
 from heatprint.workflow.choices import Choices
-from heatprint.workflow.resources import scaled
+from heatprint.workflow.resources import lift_default_rate_limit, scaled
 from heatprint.workflow.sources import code_digest
 from heatprint.workflow.startup import load_plan, run_columns
 from heatprint.workflow.subjects import Subjects, pick
@@ -27,6 +27,10 @@ VERTEX_EDGES = subjects.cohort("vertices", "edges")
 # No cohort table is written while any subject has a broken file. This must not be ancient():
 # Snakemake then overlooks a rule's own reasons to rerun whenever the gate reruns.
 GATE = products.QUALITY["scans"]
+
+
+onstart:
+    lift_default_rate_limit(workflow.scheduler)
 
 
 wildcard_constraints:

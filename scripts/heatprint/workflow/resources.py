@@ -1,4 +1,4 @@
-"""Memory and time for a job: from the size of its input, and doubled on each retry."""
+"""What jobs are given: memory and time that double on each retry, and an unhindered start."""
 
 import os
 from collections.abc import Callable
@@ -20,3 +20,14 @@ def scaled(base: float, per_megabyte: float = 0.0) -> Resource:
         return int((base + per_megabyte * size / 1e6) * 2 ** (attempt - 1)) + 1
 
     return amount
+
+
+def lift_default_rate_limit(scheduler: Any) -> None:
+    """Drop Snakemake's limit of 100 jobs a second, which no run reaches and no option removes.
+
+    Under any limit, each pass of the scheduler sets a timer for another pass. Every finished job
+    starts one more such chain, until scheduling takes a whole core.
+    """
+    limiter = getattr(scheduler, "job_rate_limiter", None)
+    if limiter and (limiter.max_jobs, limiter.timespan) == (100, 1):
+        scheduler.job_rate_limiter = None
