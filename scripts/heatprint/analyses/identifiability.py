@@ -1,6 +1,7 @@
 """How well test and retest connectomes tell subjects apart."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -101,6 +102,11 @@ def paired_scans(test: ArrayLike, retest: ArrayLike) -> tuple[Array, Array]:
     return first, second
 
 
+def idiff_from_sums(trace: Any, total: Any, subjects: int) -> Array:
+    """Idiff from the trace and the sum of the matrix, which need not be formed for them."""
+    return np.asarray(trace / subjects - (total - trace) / (subjects * (subjects - 1)))
+
+
 def edge_blocks(edges: int) -> list[slice]:
     """Slices that keep the double-precision working copies of a large cohort small."""
     return [slice(start, start + BLOCK_EDGES) for start in range(0, edges, BLOCK_EDGES)]
@@ -108,8 +114,10 @@ def edge_blocks(edges: int) -> list[slice]:
 
 def row_moments(scans: Array) -> tuple[Array, Array]:
     """The mean and the standard deviation of each row, as columns."""
-    moments = np.array([(row.mean(dtype=float), row.std(dtype=float)) for row in scans])
-    return moments[:, :1], moments[:, 1:]
+    parts = np.array_split(scans, min(scans.size // 2**18 + 1, len(scans)))
+    means = np.concatenate([part.mean(axis=1, dtype=float) for part in parts])
+    spreads = np.concatenate([part.std(axis=1, dtype=float) for part in parts])
+    return means[:, None], spreads[:, None]
 
 
 def row_correlations(first: Array, second: Array) -> Array:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from heatprint.analyses.identifiability import row_correlations, row_moments
+from heatprint.analyses.identifiability import idiff_from_sums, row_correlations, row_moments
 from heatprint.arrays import Array
 
 
@@ -23,7 +23,7 @@ def idiff_by_rank(test: Array, retest: Array) -> Array:
     own = np.cumsum(loadings[first] * loadings[second], axis=1) * scaling[first] * scaling[second]
     sums = [np.tril(scaling[half].T @ loadings[half]) for half in (first, second)]
     trace, total = own.sum(axis=0), (sums[0] * sums[1]).sum(axis=1)
-    return trace / count - (total - trace) / (count * (count - 1))
+    return idiff_from_sums(trace, total, count)
 
 
 def split_half_reconstruction(test: Array, retest: Array, order: Array) -> dict[str, Any]:

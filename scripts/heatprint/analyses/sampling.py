@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from heatprint.analyses.identifiability import (
     Identifiability,
     edge_blocks,
+    idiff_from_sums,
     paired_scans,
     row_correlations,
     row_moments,
@@ -17,7 +18,7 @@ from heatprint.arrays import Array
 FEWEST_EDGES = 3
 BATCH_ROWS = 1024
 BATCH_BYTES = 2**26
-EXACT_BELOW = 200
+HANDFUL = 16
 
 
 def edge_lots(edges: int, draws: int, seed: int) -> Iterator[Array]:
@@ -63,12 +64,13 @@ def sampled_idiff(
         kept = np.empty((min(batch, draws - start), len(shares), edges), dtype=bool)
         for masks in kept:
             np.less(next(lots), _thresholds(shares)[:, None], out=masks)
-        batch_scores = _masked_idiff(scans, kept.reshape(-1, edges))
-        scores[:, start : start + batch] = batch_scores.reshape(-1, len(shares)).T
-    # The spread of a handful of edges is too small a difference for single precision.
-    for row in np.flatnonzero(shares * edges < EXACT_BELOW):
-        drawn = sampled_matrices(first, second, shares[row], draws=draws, seed=seed)
-        scores[row] = [np.nan if found is None else found.idiff for found in drawn]
+        kept = kept.reshape(-1, edges)
+        counts = np.array([np.count_nonzero(row) for row in kept])
+        found = _masked_idiff(scans, kept, counts.clip(1))
+        # The spread of a handful of edges can be too small a difference for single precision.
+        for row in np.flatnonzero(counts < HANDFUL):
+            found[row] = _few_edges_idiff(first[:, kept[row]], second[:, kept[row]])
+        scores[:, start : start + batch] = found.reshape(-1, len(shares)).T
     return scores
 
 
@@ -105,9 +107,9 @@ def standardised(first: Array, second: Array) -> Array:
     return scans
 
 
-def _masked_idiff(scans: Array, kept: Array) -> Array:
+def _masked_idiff(scans: Array, kept: Array, count: Array) -> Array:
     """Idiff under each row of `kept`, from the trace and the sum of its matrix alone."""
-    subjects, count = scans.shape[2], np.array([np.count_nonzero(row) or 1 for row in kept])
+    subjects = scans.shape[2]
     moments = np.zeros((len(kept), 5 * subjects))
     for block in edge_blocks(len(scans)):
         a, b = scans[block, 0], scans[block, 1]
@@ -123,4 +125,13 @@ def _masked_idiff(scans: Array, kept: Array) -> Array:
             summed = scale_a @ scans[block, 0].T
             summed *= kept[:, block]
             total += np.vecdot(summed, scale_b @ scans[block, 1].T) / count
-    return trace / subjects - (total - trace) / (subjects * (subjects - 1))
+    return idiff_from_sums(trace, total, subjects)
+
+
+def _few_edges_idiff(test: Array, retest: Array) -> float:
+    if test.shape[1] < FEWEST_EDGES:
+        return np.nan
+    pair = np.array([test, retest], dtype=float)
+    pair -= pair.mean(axis=2, keepdims=True)
+    a, b = pair / np.linalg.norm(pair, axis=2, keepdims=True)
+    return float(idiff_from_sums(np.vdot(a, b), a.sum(axis=0) @ b.sum(axis=0), len(a)))

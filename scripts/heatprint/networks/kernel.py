@@ -38,9 +38,14 @@ class KernelCovariance:
         values[~self.kept] = 0
         self.bandwidth, self.scale = bandwidth, scale
         self.frames, self.regions = values.shape
-        blocks = np.array_split(np.arange(self.frames), self.frames // 512 + 1)
-        means = [kernel_weights(block, self.kept, bandwidth) @ values for block in blocks]
-        self.residuals = values - np.concatenate(means)
+        self.residuals = values.copy()
+        # A kept frame has the greatest weight in its own mean, so distant frames cannot count.
+        reach = int(bandwidth * np.sqrt(-2 * np.log(NEGLIGIBLE_WEIGHT))) + 1
+        kept = np.flatnonzero(self.kept)
+        for block in np.array_split(kept, len(kept) // 128 + 1):
+            near = slice(max(block[0] - reach, 0), block[-1] + reach + 1)
+            weights = kernel_weights(block - near.start, self.kept[near], bandwidth)
+            self.residuals[block] -= weights @ values[near]
 
     def window(self, frame: int) -> tuple[Array, Array]:
         """The centred frames that count at `frame`, and their weights."""
