@@ -12,6 +12,8 @@ from heatprint.arrays import Array
 from heatprint.seeds import seed_for
 
 Row = dict[str, Any]
+# The closed form is a large-sample result, and understates the spread of fewer edges than this.
+CLOSED_FORM_FROM = 50
 
 
 def project(name: str, test: Array, retest: Array, options: Mapping[str, Any]) -> Row:
@@ -69,8 +71,10 @@ def precision_rows(datasets: Sequence[Row]) -> Iterator[Row]:
     """projection/precision.tsv."""
     for found in datasets:
         for sd, share in found["needed"]:
-            counts = {"edges": int(np.ceil(share * found["edges"])), "total_edges": found["edges"]}
-            yield {"dataset": found["dataset"], "wanted_sd": sd, "p": share, **counts}
+            total = found["edges"]
+            edges = min(max(int(np.ceil(share * total)), CLOSED_FORM_FROM), total)
+            counts = {"p": edges / total, "edges": edges, "total_edges": total}
+            yield {"dataset": found["dataset"], "wanted_sd": sd, **counts}
 
 
 def identification_rows(

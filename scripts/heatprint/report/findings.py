@@ -135,9 +135,12 @@ def _edges(content: Content) -> Iterator[Finding]:
         f"with a standard deviation of {row['sd']:.2g}, against {row['exact']:.3f} from all "
         "edges."
     )
-    rates = {r["p"]: r["identification_rate"] for r in content.rows("projection/identification")}
+    rates = {r["p"]: r for r in content.rows("projection/identification")}
     if row["p"] in rates:
-        text += f" It identified {rates[row['p']]:.0%} of subjects, against {rates[1]:.0%}."
+        part, whole = (rates[p]["identification_rate"] for p in (row["p"], 1))
+        text += (
+            f" It identified {part:.0%} of {rates[1]['subjects']} subjects, against {whole:.0%}."
+        )
     needs = [r for r in content.rows("projection/precision") if r["dataset"] == "study"]
     wanted = [f"{r['wanted_sd']:g} needs {r['edges']:,} edges ({r['p']:.1%})" for r in needs]
     yield Finding("How many edges?", f"{text} A standard deviation of {series(wanted)}.")

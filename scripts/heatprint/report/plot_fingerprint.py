@@ -36,7 +36,7 @@ def icc(tables: Tables) -> Figure | None:
     for axes, (name, rows) in zip(all_axes, connectomes, strict=True):
         matrix = from_edges(rows["icc"].to_numpy())
         np.fill_diagonal(matrix, np.nan)
-        image = axes.imshow(matrix, "viridis", vmin=0, vmax=1)
+        image = axes.imshow(matrix, "viridis", vmin=0, vmax=1, interpolation="nearest")
         axes.set(
             title=f"{name}: mean ICC {rows['icc'].mean():.2f}", xlabel="Region", ylabel="Region"
         )
