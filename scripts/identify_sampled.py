@@ -4,7 +4,7 @@ from heatprint.analyses.projection import identification_rows
 from heatprint.gather import Cohort
 from heatprint.job import Job, run_job
 from heatprint.results.tables import write_table
-from heatprint.study.preflight import require_pairs
+from heatprint.study.cohort import require_pairs
 
 
 def main(job: Job) -> None:

@@ -5,7 +5,7 @@ from heatprint.analyses.synthetic import simulated_scans
 from heatprint.gather import Cohort
 from heatprint.job import Job, run_job
 from heatprint.results.bundles import save_bundle
-from heatprint.study.preflight import require_pairs
+from heatprint.study.cohort import require_pairs
 
 
 def main(job: Job) -> None:

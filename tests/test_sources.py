@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from heatprint import InputError
-from heatprint.study.plan import make_plan
+from heatprint.study.planning import make_plan
 from heatprint.study.preflight import cohort_problems, study_problems
 from heatprint.workflow.startup import shipped, study_settings
 from tests.images import scan_of

@@ -11,7 +11,7 @@ from heatprint.analyses.design import Design
 from heatprint.analyses.uncertainty import control_score, interval, shuffled_within_subjects
 from heatprint.arrays import Array
 from heatprint.seeds import seed_for
-from heatprint.study.preflight import require_folds
+from heatprint.study.cohort import require_folds
 
 Options = Mapping[str, Any]
 Windows = Sequence[Mapping[str, Any]]

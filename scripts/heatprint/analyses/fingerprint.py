@@ -11,7 +11,7 @@ from heatprint.analyses.reconstruction import split_half_reconstruction
 from heatprint.arrays import Array
 from heatprint.networks.connectomes import tangent_edges
 from heatprint.seeds import seed_for, shuffled
-from heatprint.study.preflight import require_pairs
+from heatprint.study.cohort import require_pairs
 
 PCA_SUBJECTS = range(6, 1001)
 

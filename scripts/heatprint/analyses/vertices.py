@@ -7,7 +7,7 @@ import numpy as np
 
 from heatprint.analyses.spread import Estimate, estimate_idiff
 from heatprint.errors import InputError
-from heatprint.study.preflight import require_pairs
+from heatprint.study.cohort import require_pairs
 
 PILOT_EDGES = 20_000
 MOST_EDGES = 20_000_000

@@ -1,4 +1,7 @@
-"""Lists of subjects and their families."""
+"""Lists of subjects, their families, and how many of them an analysis needs."""
+
+from collections.abc import Mapping
+from typing import Any
 
 from heatprint.errors import InputError
 from heatprint.study.runs import subject_id
@@ -35,3 +38,18 @@ def read_families(path: str, subjects: list[str]) -> list[int]:
             raise InputError(path, f"subject {subject} has no family", remedy)
         numbers.setdefault(families[subject], len(numbers))
     return [numbers[families[subject]] for subject in subjects]
+
+
+def require_folds(name: str, groups: int, section: Mapping[str, Any]) -> None:
+    """Refuse a class with fewer subjects, or families, than folds."""
+    if groups < section["folds"]:
+        unit = "families" if section["families"] else "subjects"
+        cause = f"there are {groups} usable {unit} for {section['folds']} folds"
+        raise InputError(f"class {name}", cause, "Add subjects, or lower classification.folds.")
+
+
+def require_pairs(subjects: int) -> None:
+    """Refuse to tell fewer than two subjects apart."""
+    if subjects < 2:
+        cause = f"{subjects} subjects have a usable test and retest scan"
+        raise InputError("fingerprint", cause, "At least two are needed.")

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from heatprint.errors import InputError
-from heatprint.study.settings import ANALYSES, Settings
+from heatprint.study.plan import Settings
+from heatprint.study.settings import ANALYSES
 
 Faults = Iterator[tuple[str, str, str]]
 

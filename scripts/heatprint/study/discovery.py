@@ -6,8 +6,9 @@ from pathlib import Path
 
 from heatprint.errors import InputError
 from heatprint.study import hcp
+from heatprint.study.plan import Settings
 from heatprint.study.runs import Found, Needs, is_cifti, read_runs
-from heatprint.study.settings import ANALYSES, Settings
+from heatprint.study.settings import ANALYSES
 from heatprint.study.spaces import named_space
 
 

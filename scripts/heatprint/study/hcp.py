@@ -10,8 +10,8 @@ from typing import Any
 
 from heatprint.errors import InputError, listed, noting
 from heatprint.study.runs import Found, Needs, Run
+from heatprint.study.spaces import HCP_SPACE
 
-SPACE = "MNI152NLin6Asym"
 # A phase-encoding direction ends the name of every run, but not of a concatenation of runs.
 _RUN = re.compile(r"[tr]fMRI_(\w+)_(LR|RL|AP|PA)")
 _IMAGE = re.compile(r"(_Atlas(?:_MSMAll)?)?(_hp\d+_clean\w*)?\.(?:dtseries\.nii|nii\.gz|nii)")
@@ -78,7 +78,7 @@ def find_runs(root: Path, files: Iterable[str], needs: Needs, variant: str | Non
         found.subjects.add(parts[0])
         if len(parts) == 5 and (match := _RUN.fullmatch(parts[3])):
             if (key := (parts[0], parts[3])) not in folders:
-                run = Run(parts[0], task=match[1], run=match[2], space=SPACE)
+                run = Run(parts[0], task=match[1], run=match[2], space=HCP_SPACE)
                 folders[key] = _Folder(run, parts[3], needs(run))
             folders[key].add(parts[4])
     wanted = [folder for folder in folders.values() if folder.need]

@@ -2,11 +2,10 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
 from heatprint.errors import InputError, listed, noting, suggestion
-from heatprint.study.cohort import read_families
+from heatprint.study.cohort import read_families, require_folds, require_pairs
 from heatprint.study.consistency import contradictions
 from heatprint.study.events import event_names
 from heatprint.study.plan import Plan, needs_of, selectors
@@ -57,21 +56,6 @@ def cohort_problems(plan: Plan) -> list[str]:
         with noting(problems):
             require_pairs(len(plan.scans["fingerprint"]))
     return problems
-
-
-def require_folds(name: str, groups: int, section: Mapping[str, Any]) -> None:
-    """Refuse a class with fewer subjects, or families, than folds."""
-    if groups < section["folds"]:
-        unit = "families" if section["families"] else "subjects"
-        cause = f"there are {groups} usable {unit} for {section['folds']} folds"
-        raise InputError(f"class {name}", cause, "Add subjects, or lower classification.folds.")
-
-
-def require_pairs(subjects: int) -> None:
-    """Refuse to tell fewer than two subjects apart."""
-    if subjects < 2:
-        cause = f"{subjects} subjects have a usable test and retest scan"
-        raise InputError("fingerprint", cause, "At least two are needed.")
 
 
 def _unmet_needs(plan: Plan, analysis: str) -> Iterator[InputError]:

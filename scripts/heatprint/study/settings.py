@@ -11,9 +11,9 @@ from jsonschema import Draft202012Validator, ValidationError
 
 from heatprint.errors import InputError, listed, problem_list, suggestion
 from heatprint.study.atlases import BUILT_IN
+from heatprint.study.plan import Settings
 from heatprint.study.tables import read_text
 
-Settings = dict[str, Any]
 ANALYSES = ("classification", "fingerprint")
 
 

@@ -4,7 +4,8 @@ import re
 from pathlib import Path
 
 from heatprint.errors import InputError
-from heatprint.study.hcp import SPACE as HCP_SPACE
+
+HCP_SPACE = "MNI152NLin6Asym"
 
 
 def named_space(path: str | Path) -> str:

@@ -11,8 +11,8 @@ from typing import Any
 
 from heatprint.results import paths
 from heatprint.seeds import shuffled
+from heatprint.study.plan import Settings
 from heatprint.study.runs import subject_id
-from heatprint.study.settings import Settings
 from heatprint.study.tables import read_json
 from heatprint.workflow.subjects import Subjects, pick
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from heatprint.results import paths
 from heatprint.study.cohort import read_families
-from heatprint.study.settings import Settings
+from heatprint.study.plan import Settings
 from heatprint.workflow.sources import workflow_root
 from heatprint.workflow.subjects import Subjects, pick
 

@@ -15,9 +15,10 @@ from heatprint.example import layout
 from heatprint.job import ERROR
 from heatprint.results import paths
 from heatprint.results.files import write_text
-from heatprint.study.plan import Plan, make_plan
+from heatprint.study.plan import Plan, Settings
+from heatprint.study.planning import make_plan
 from heatprint.study.preflight import cohort_problems, study_problems
-from heatprint.study.settings import Settings, load_yaml, merged, resolve
+from heatprint.study.settings import load_yaml, merged, resolve
 from heatprint.workflow.sources import LIBRARY, workflow_root
 
 

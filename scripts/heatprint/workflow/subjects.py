@@ -6,9 +6,8 @@ from typing import Any
 
 from heatprint.results import paths
 from heatprint.study.atlases import BUILT_IN
-from heatprint.study.plan import Plan, event_names_for
+from heatprint.study.plan import Plan, Settings, event_names_for
 from heatprint.study.runs import FILES, Run, is_cifti
-from heatprint.study.settings import Settings
 from heatprint.study.strategies import wanted_columns, wants_tissue
 
 IMAGES = ("bold", "volume", "labels", "segmentation")
