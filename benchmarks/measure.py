@@ -55,7 +55,7 @@ def _command(words, stop_after):
             if done := re.match(r"(\d+) of \d+ steps", line):
                 jobs = int(done[1])
                 if jobs == stop_after:
-                    child.terminate()  # Snakemake lets its running jobs finish.
+                    child.kill()  # A SIGTERM just as it logs progress would deadlock Snakemake.
         own = sum(child.cpu_times()[:2])
     if child.returncode and jobs < stop_after:
         raise RuntimeError("".join(lines))
