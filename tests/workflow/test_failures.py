@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 from benchmarks.faults import planted_tree
+from heatprint.command.main import main
 from tests.workflow.studies import SCORES, Study, execute, series_study
 
 
@@ -28,6 +29,20 @@ def test_a_bad_study_gets_a_message_and_no_traceback(tmp_path, change, words):
     output = series_study(tmp_path).change(**change).run(fails=True).output
     assert words in output and "Traceback" not in output and output.count("heatprint error") == 1
     assert not (tmp_path / "results").exists()
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (b"network:\n\tlambda1: 2\n", "line 2 is not valid YAML"),
+        ("exclude: [Zoë]\n".encode("cp1252"), "it is not UTF-8 text"),
+        (b"# To do\n", "it holds no settings"),
+    ],
+)
+def test_the_command_names_the_fault_in_a_study_file(tmp_path, capsys, text, words):
+    (study := tmp_path / "study.yaml").write_bytes(text)
+    assert main(["runs.tsv", str(tmp_path / "out"), "--configfile", str(study)]) == 1
+    assert f"{study}: {words}" in capsys.readouterr().err
 
 
 def test_a_broken_file_fails_its_subject_and_a_poor_scan_does_not(tmp_path):

@@ -114,10 +114,10 @@ def edge_blocks(edges: int) -> list[slice]:
 
 def row_moments(scans: Array) -> tuple[Array, Array]:
     """The mean and the standard deviation of each row, as columns."""
-    parts = np.array_split(scans, min(scans.size // 2**18 + 1, len(scans)))
-    means = np.concatenate([part.mean(axis=1, dtype=float) for part in parts])
-    spreads = np.concatenate([part.std(axis=1, dtype=float) for part in parts])
-    return means[:, None], spreads[:, None]
+    means = scans.mean(axis=1, dtype=float, keepdims=True)
+    centred = (scans[:, block] - means for block in edge_blocks(scans.shape[1]))
+    squares = sum(np.einsum("ij,ij->i", part, part) for part in centred)
+    return means, np.sqrt(squares / scans.shape[1])[:, None]
 
 
 def row_correlations(first: Array, second: Array) -> Array:

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import yaml
+
 from heatprint import __version__
 from heatprint.command.launch import launch
 from heatprint.errors import InputError
@@ -113,11 +115,27 @@ def _init(source: Path, target: Path) -> int:
     return 0
 
 
+def _require_study_file(path: Path) -> None:
+    """Snakemake's own message for bad YAML names neither the file nor the line."""
+    remedy = "Run `heatprint init INPUT` to write one, or name yours with --configfile."
+    if not path.is_file():
+        raise InputError(path, "there is no such study file", remedy)
+    try:
+        settings = yaml.safe_load(path.read_bytes())
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        cause = f"line {mark.line + 1} is not valid YAML" if mark else "it is not UTF-8 text"
+        detail = getattr(error, "problem", None) or str(error).splitlines()[0]
+        remedy = "Save it as plain text, indented with spaces, with a space after each colon."
+        raise InputError(path, f"{cause} ({detail})", remedy) from None
+    if not isinstance(settings, dict):
+        raise InputError(path, "it holds no settings", remedy)
+
+
 def _study_flags(options: argparse.Namespace, source: str | None) -> list[str]:
     files = options.configfile or ([STUDY_FILE] if source else [])
-    for path in (path for path in files if not path.is_file()):
-        remedy = "Run `heatprint init INPUT` to write one, or name yours with --configfile."
-        raise InputError(path, "there is no such study file", remedy)
+    for path in files:
+        _require_study_file(path)
     config = options.config + ([f"input={Path(source).resolve()}"] if source else [])
     flags = ["--configfile", *(str(path.resolve()) for path in files)] if files else []
     return flags + (["--config", *config] if config else [])
