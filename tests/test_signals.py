@@ -253,3 +253,15 @@ def test_column_patterns(write, series, confounds):
         write(series, confounds), strategy="none", columns=["rot_[x-z]", "motion_outlier*"]
     )
     assert scan.regressors == ["rot_x", "rot_y", "rot_z"]
+
+
+def test_every_column_of_a_spike_matrix_censors(tmp_path, write, series, confounds):
+    np.savetxt(path := tmp_path / "spikes.txt", np.eye(FRAMES)[:, [5, 40, 41]], "%d")
+    scan = scan_of(replace(write(series, confounds), censor=str(path)))
+    assert np.flatnonzero(~scan.kept).tolist() == [5, 40, 41]
+
+
+def test_a_region_that_denoising_removes_has_no_coverage(write, series, confounds):
+    series[:, 3] = confounds["csf"].round(6)
+    scan = scan_of(write(series, confounds.round(6)))
+    assert scan.coverage.tolist() == [1, 1, 1, 0, 1] and "coverage under 0.5: 4 " in scan.excluded

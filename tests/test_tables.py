@@ -185,3 +185,23 @@ def test_stimulus_text_does_not_disturb_the_events(file):
     rows = ['1.5\t1\tgo\t"Hello,\t1,2', "3\t1\tgo\tand\t1", '5\t1\tgo\tyou"\t2']
     events = read_events(file("\n".join(["onset\tduration\ttrial_type\tword\tkeys", *rows])))
     assert [event.onset for event in events] == [1.5, 3, 5]
+
+
+@pytest.mark.parametrize("style", ["%d", "%.1f", "%.6e"])
+@pytest.mark.parametrize("ids", [[1, 2, 3, 4], [17, 53, 1001, 2001]])
+def test_a_header_of_label_ids_is_no_frame(tmp_path, rng, style, ids):
+    values, header = rng.standard_normal((30, 4)), " ".join(style % n for n in ids)
+    np.savetxt(path := tmp_path / "s.txt", values, header=header, comments="")
+    found, regions, _ = read_series(str(path))
+    np.testing.assert_array_equal(found, values)
+    assert [region.name for region in regions] == list(map(str, ids))
+
+
+@pytest.mark.parametrize(("header", "names"), [("Time (s),a,b,c", "abc"), ("", "123")])
+def test_a_column_of_times_is_no_region(tmp_path, rng, header, names):
+    values = rng.standard_normal((30, 3))
+    timed = np.column_stack([0.72 * np.arange(30), values])
+    np.savetxt(path := tmp_path / "s.csv", timed, delimiter=",", header=header, comments="")
+    found, regions, _ = read_series(str(path))
+    np.testing.assert_array_equal(found, values)
+    assert [region.name for region in regions] == list(names)

@@ -17,6 +17,8 @@ from heatprint.study.runs import ENTITIES, Run
 from heatprint.study.series import read_series
 from heatprint.study.timing import run_timing
 
+ROUNDING = 1e-12
+
 
 def ready_means(run: Run, atlas: Mapping[str, Any]) -> dict[str, Any]:
     """A series table, in the form that parcel averaging gives."""
@@ -61,8 +63,13 @@ def clean(
     usable = np.isfinite(values).all(axis=0) & (
         (values != values[:1]).any(axis=0) | (len(values) < 2)
     )
+    left = projection.apply(values[:, usable])
+    # A region that the regressors explain wholly leaves only rounding error.
+    remains = np.linalg.norm(left, axis=0) >= ROUNDING * np.linalg.norm(values[:, usable], axis=0)
+    remains |= projection.degrees_of_freedom < 1
+    usable[usable] = remains
     series = np.full(raw.shape, np.nan, dtype=np.float32)
-    series[np.ix_(nuisance.kept, usable)] = projection.apply(values[:, usable])
+    series[np.ix_(nuisance.kept, usable)] = left[:, remains]
     shares = measured["coverage"] * usable
     coverage = {
         r["name"]: float(share) for r, share in zip(measured["regions"], shares, strict=True)

@@ -100,10 +100,11 @@ def restore_frames(run: Run, series: Array) -> Array:
     if not run.censor:
         return series
     table = read_table(run.censor)
-    flags = numeric_columns(table, [table.find("denoising", "framewise_displacement") or 0])[:, 0]
+    summary = table.find("denoising", "framewise_displacement")  # XCP-D's names.
+    flags = numeric_columns(table, range(table.width) if summary is None else [summary])
     if not np.isin(flags, (0, 1)).all():
         raise InputError(run.censor, "it holds more than 0 and 1", "Mark censored frames with 1.")
-    kept = flags == 0
+    kept = flags.sum(axis=1) == 0
     if len(series) not in (len(kept), kept.sum()):
         cause = f"it keeps {kept.sum()} of {len(kept)} frames, but the series has {len(series)}"
         raise InputError(run.censor, cause, "Restore the file that is cut, or exclude the subject.")

@@ -11,6 +11,7 @@ from heatprint.study.regions import Region, kept_positions, region_key, require_
 from heatprint.study.tables import Table, column_key, read_table
 
 _INDEX_COLUMNS = ("", "unnamed:_0", "index", "frame", "volume", "time", "tr")
+_LONGEST_RISE = 20
 _TRANSPOSE = "Transpose it: frames go down and regions across."
 
 
@@ -126,10 +127,27 @@ def _read_text(path: str) -> tuple[Array, list[str]]:
         else top[:1] == [""] and _is_counting(table.texts(0)[1:])
     )
     values = numeric_columns(table, range(skip, table.width))
-    numbered = all(cell.isdigit() for cell in top[skip:]) and len(set(top)) == len(top)
-    if top and not names and numbered and (_is_counting(top[skip:]) or (values[1:] % 1 > 0).any()):
-        return values[1:], top[skip:]
-    return values, names[skip:]
+    names = names[skip:]
+    if not names and (ids := _label_ids(values)):
+        values, names = values[1:], ids
+    if _starts_with_time(values):
+        return values[:, 1:], names[1:]
+    return values, names
+
+
+def _label_ids(values: Array) -> list[str]:
+    """The first row, if it is a header of label ids: as 1, 1.0 or 1e+00, whole and distinct."""
+    top = values[:1].ravel().tolist()
+    if len(set(top)) < len(top) or not all(x >= 0 and x.is_integer() for x in top):
+        return []
+    ids = [str(int(x)) for x in top]
+    return ids if _is_counting(ids) or (values[1:] % 1 > 0).any() else []
+
+
+def _starts_with_time(values: Array) -> bool:
+    """Whether the first column alone rises at every frame, as no region's signal does."""
+    rises = (np.diff(values[:, :2], axis=0) > 0).all(axis=0)
+    return len(values) >= _LONGEST_RISE and rises.tolist() == [True, False]
 
 
 def numeric_columns(table: Table, columns: Sequence[int]) -> Array:
