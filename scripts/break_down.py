@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from heatprint.analyses.breakdown import network_rows, pair_scores
+from heatprint.analyses.breakdown import length_rows, network_rows, pair_scores
 from heatprint.gather import Cohort
 from heatprint.job import Job, run_job
 from heatprint.results.tables import write_table
@@ -11,12 +11,14 @@ from heatprint.results.tables import write_table
 def main(job: Job) -> None:
     cohort, options = Cohort(job.input.subjects), job.params.options
     networks = [region["network"] for region in cohort.regions]
-    rows = network_rows(*cohort.pairs("pearson")[1:], networks) if any(networks) else []
+    everyone, test, retest = cohort.pairs("pearson")
+    rows = network_rows(test, retest, networks) if any(networks) else []
     write_table(job.output.networks, rows, ["network", "other_network"])
-    lengths = [
-        {"frames": n} | pair_scores(*cohort.pairs(f"length/{n}")) for n in options["lengths"]
-    ]
-    write_table(job.output.lengths, lengths, ["frames"])
+    del test, retest
+    lengths, notes = length_rows(
+        options["lengths"], everyone, lambda n: cohort.pairs(f"length/{n}")
+    )
+    write_table(job.output.lengths, lengths, ["frames"], notes)
     tasks = []
     for first, second in product(options["tasks"], repeat=2):
         if first is not second or "retest" in second:

@@ -173,3 +173,17 @@ def test_audit_verdicts(rng):
         "balanced",
         "same",
     ]
+
+
+def test_subjects_that_lack_a_class_stay_out_of_the_control(rng):
+    """Their surrogates keep the class, as they come from their one scan."""
+    single = [w | {"subject": w["subject"] + w["class"]} for w in windows(subjects=20)]
+    options = OPTIONS | {"permutations": 5}
+    values = planted(rng, single, 9)
+    fit = evaluate("edges", values, values[None], single, options)
+    assert fit["control"] == {} and fit["permutation_p"] is None
+
+    paired = windows(subjects=22)
+    values = np.vstack([np.zeros((len(paired), 6)), values])
+    fit = evaluate("edges", values, values[None], paired + single, options)
+    assert fit["control"]["control_accuracy"] == pytest.approx(0.5)

@@ -6,7 +6,7 @@ from sklearn.decomposition import PCA
 
 import heatprint
 from benchmarks import plain
-from heatprint.analyses.breakdown import network_rows
+from heatprint.analyses.breakdown import length_rows, network_rows
 from heatprint.analyses.identifiability import Identifiability, edgewise_icc
 from heatprint.analyses.projection import project
 from heatprint.analyses.reconstruction import idiff_by_rank, split_half_reconstruction
@@ -148,3 +148,21 @@ def test_interval_of_sampled_vertex_edges_covers_the_exact_idiff(rng):
         covered.append(low < exact < high)
     print("coverage", np.mean(covered))
     assert 0.92 < np.mean(covered) < 0.98
+
+
+def test_lengths_are_compared_in_the_same_subjects():
+    (test, retest), everyone = scans(0, subjects=6), list("abcdef")
+    reach = {50: 6, 110: 4, 300: 2, 500: 0}
+    rows, notes = length_rows(
+        [110, 500, 50, 300], everyone, lambda n: [x[: reach[n]] for x in (everyone, test, retest)]
+    )
+    scores = heatprint.identifiability(test[:4], retest[:4]).scores
+    assert rows == [{"frames": 50} | scores, {"frames": 110} | scores]
+    assert "300, 500 frames" in notes[0] and "without e, f," in notes[1]
+
+
+def test_sampled_edges_skip_censored_frames(rng):
+    series, edges = rng.standard_normal((40, 6)), heatprint.sample_edges(6, 9, seed=0)
+    expected = np.corrcoef(series[3:].T)[*edges.T]
+    series[:3] = np.nan
+    np.testing.assert_allclose(heatprint.edge_correlations(series, edges), expected, atol=1e-6)

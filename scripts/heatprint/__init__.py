@@ -12,7 +12,6 @@ _HOMES = {
     "InputError": "errors",
     "parcel_means": "signals.parcels",
     "single_precision": "networks.single",
-    "iter_precisions": "networks.single",
     "select_lambdas": "networks.tuning",
     "partial_correlations": "networks.connectomes",
     "heat_features": "features.heat",

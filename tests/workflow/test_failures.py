@@ -22,6 +22,14 @@ from tests.workflow.studies import SCORES, Study, execute, series_study
         ({"input": "nowhere.tsv"}, "nowhere.tsv: there is no such file"),
         ({"fingerprint": {"test": {"task": "c"}}}, "{task: c} matches no run"),
         ({"classification": {"folds": 10}}, "4 usable subjects for 10 folds"),
+        ({"projection": {"draws": 1}}, "Give 2 to 100,000 draws"),
+        (
+            {
+                "fingerprint": {"connectomes": [], "frames": "shortest"},
+                "vertices": {"enabled": True},
+            },
+            "Give a number of frames",
+        ),
         ({"denoise": {"strategy": "motion-wm-csf"}}, "set denoise.strategy to detrend"),
     ],
 )

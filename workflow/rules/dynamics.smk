@@ -23,7 +23,7 @@ rule trajectories:
     params:
         code=code_digest("trajectories"),
         model=choices.networks,
-        options=choices.features() | DYNAMICS,
+        options=choices.features() | DYNAMICS | pick(settings["quality"], "min_window_kept"),
     script:
         "../../scripts/trajectories.py"
 
@@ -32,7 +32,7 @@ rule decode:
     """Classify at each time from block onset."""
     input:
         gate=GATE,
-        subjects=subjects.cohort("dynamics", "features"),
+        subjects=TRAJECTORIES,
     output:
         **products.DYNAMICS,
     log:

@@ -22,6 +22,7 @@ cohort = products.Cohort(subjects)
 
 SERIES = subjects.cohort("classification", "series") + subjects.cohort("fingerprint", "series")
 FEATURES = subjects.cohort("classification", "features")
+TRAJECTORIES = subjects.cohort("dynamics", "features")
 CONNECTOMES = subjects.cohort("fingerprint", "connectomes")
 VERTEX_EDGES = subjects.cohort("vertices", "edges")
 # No cohort table is written while any subject has a broken file. This must not be ancient():
@@ -104,7 +105,7 @@ rule exclusions:
     """List every scan that is left out, and why."""
     input:
         series=SERIES,
-        others=FEATURES + CONNECTOMES + VERTEX_EDGES,
+        others=FEATURES + TRAJECTORIES + CONNECTOMES + VERTEX_EDGES,
     output:
         **products.EXCLUSIONS,
     log:

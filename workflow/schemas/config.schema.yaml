@@ -194,7 +194,7 @@ properties:
     type: object
     additionalProperties: false
     properties:
-      draws: {$ref: "#/$defs/count"}
+      draws: {type: integer, minimum: 0, maximum: 100000, not: {const: 1}, description: "Give 2 to 100,000 draws, or 0 for none."}
       probabilities:
         type: array
         minItems: 1

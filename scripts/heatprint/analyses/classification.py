@@ -51,12 +51,19 @@ def quick_score(
 def surrogate_score(
     model: Model, draws: Array | None, design: Design, folds: Array
 ) -> dict[str, float]:
-    """The control's score over `draws` of surrogate features, if there are any."""
-    if draws is None:
+    """The control's score over `draws` of surrogate features, if most subjects have every class.
+
+    Surrogates keep their subject's covariance. In a subject that lacks a class, that is a real
+    sign of the label, so such subjects take no part.
+    """
+    classes = design.labels.max() + 1
+    rows = np.flatnonzero(design.classes_of_subject == classes)
+    paired = design.subset(rows, design.labels[rows])
+    spread = min(len(set(folds[rows][paired.labels == label])) for label in range(classes))
+    if draws is None or 2 * len(rows) < len(folds) or spread < 2:
         return {}
-    return control_score(
-        design, np.array([correctness(model, d, design.labels, folds) for d in draws])
-    )
+    correct = [correctness(model, draw[rows], paired.labels, folds[rows]) for draw in draws]
+    return control_score(paired, np.array(correct))
 
 
 def evaluate(
@@ -91,7 +98,7 @@ def _permutation_p(
     model: Model, values: Array, design: Design, folds: Array, options: Options
 ) -> float | None:
     """The share of label shuffles that score as well as the true labels, under the same model."""
-    if not options["permutations"]:
+    if not options["permutations"] or design.classes_of_subject.max() < 2:
         return None
     rng = np.random.default_rng(seed_for(options["seed"], "permutations"))
     shuffles = (shuffled_within_subjects(design, rng) for _ in range(options["permutations"]))

@@ -37,6 +37,12 @@ class Design:
         return [len(np.unique(self.groups[self.labels == label])) for label in range(classes)]
 
     @property
+    def classes_of_subject(self) -> Array:
+        """For each sample, how many classes its subject has."""
+        pairs = np.unique([self.subjects, self.labels], axis=1)
+        return np.bincount(pairs[0])[self.subjects]
+
+    @property
     def balance(self) -> Array:
         """Sample weights that sum to 1 and give each class an equal share."""
         counts = np.bincount(self.labels)

@@ -82,7 +82,7 @@ class Estimate:
         return int(np.ceil(share * self.total_edges))
 
 
-def estimate_idiff(test: Array, retest: Array, total_edges: int) -> Estimate:
+def estimate_idiff(test: ArrayLike, retest: ArrayLike, total_edges: int) -> Estimate:
     """Estimate the Idiff of `total_edges` edges from a uniform sample of them.
 
     Parameters
@@ -92,6 +92,7 @@ def estimate_idiff(test: Array, retest: Array, total_edges: int) -> Estimate:
     total_edges : int
         The number of edges among the vertices that have signal in every scan.
     """
-    usable = np.isfinite(test.sum(axis=0) + retest.sum(axis=0))
-    idiff, variance = idiff_and_influence(test[:, usable], retest[:, usable])
+    first, second = np.asarray(test), np.asarray(retest)
+    usable = np.isfinite(first.sum(axis=0) + second.sum(axis=0))
+    idiff, variance = idiff_and_influence(first[:, usable], second[:, usable])
     return Estimate(idiff, variance, int(usable.sum()), total_edges)

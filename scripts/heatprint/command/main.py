@@ -1,6 +1,7 @@
 """Read the command line, and hand it to the Snakefile."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -136,8 +137,9 @@ def _study_flags(options: argparse.Namespace, source: str | None) -> list[str]:
     files = options.configfile or ([STUDY_FILE] if source else [])
     for path in files:
         _require_study_file(path)
-    config = options.config + ([f"input={Path(source).resolve()}"] if source else [])
-    flags = ["--configfile", *(str(path.resolve()) for path in files)] if files else []
+    # Links are not followed: DataLad keeps a table far from the files that it names.
+    config = options.config + ([f"input={os.path.abspath(source)}"] if source else [])
+    flags = ["--configfile", *map(os.path.abspath, files)] if files else []
     return flags + (["--config", *config] if config else [])
 
 

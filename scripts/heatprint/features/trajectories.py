@@ -9,13 +9,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from heatprint.arrays import Array
+from heatprint.errors import listed
 from heatprint.features.graphs import graph_weights
 from heatprint.features.heat import TIMES, heat_features, spaced_times
 from heatprint.features.samples import control_features
 from heatprint.features.sets import HEAT, frame_features
 from heatprint.networks.kernel import KernelCovariance
 from heatprint.networks.single import iter_precisions
-from heatprint.networks.windows import Window, class_scans
+from heatprint.networks.windows import Window, class_scans, kept_share
 from heatprint.signals.peaks import blocks
 from heatprint.signals.scan import Scan
 
@@ -67,6 +68,24 @@ def locked_windows(
     return found
 
 
+def _without_censored(
+    locked: Sequence[tuple[float, Window]], scans: Sequence[Scan], least_kept: float
+) -> tuple[list[tuple[float, Window]], list[dict[str, str]]]:
+    """The windows that keep enough weight, and a reason for each scan and class that loses some."""
+    kept, lost = [], defaultdict(list)
+    for lag, window in locked:
+        if kept_share(window, scans[window.scan]) >= least_kept:
+            kept.append((lag, window))
+        else:
+            lost[window.scan, window.label].append(f"{lag:g}")
+    return kept, [
+        scans[position].run.exclusion(
+            "dynamics", f"censored window: class {label} at {listed(lags)} s from onset"
+        )
+        for (position, label), lags in lost.items()
+    ]
+
+
 def subject_dynamics(
     scans: Sequence[Scan],
     classes: Sequence[Mapping[str, Any]],
@@ -74,10 +93,11 @@ def subject_dynamics(
     options: Mapping[str, Any],
 ) -> dict[str, Any]:
     """Heat through each scan under `runs`, and each lag's features as NAME/LAG[/control]."""
-    locked, times = locked_windows(scans, classes, options), TIMES[spaced_times(options["times"])]
+    placed, times = locked_windows(scans, classes, options), TIMES[spaced_times(options["times"])]
+    locked, exclusions = _without_censored(placed, scans, options["min_window_kept"])
     windows, names = [window for _, window in locked], sorted({*options["features"], *HEAT})
     runs, values = [], {}
-    for position, seconds in sorted({(w.scan, w.bandwidth_seconds) for w in windows}):
+    for position, seconds in sorted({(w.scan, w.bandwidth_seconds) for _, w in placed}):
         scan, own = scans[position], {**network, "bandwidth_seconds": seconds}
         frames, heat = range(0, len(scan.series), options["step"]), defaultdict(list)
         wanted = {replace(window, label="") for window in windows}
@@ -91,7 +111,7 @@ def subject_dynamics(
         about = {"scan": scan.run.name, "bandwidth_seconds": seconds, "frames": np.array(frames)}
         runs.append(about | {name: np.array(heat[name]) for name in HEAT})
     control = control_features(scans, windows, network, options)
-    found: dict[str, Any] = {"runs": runs, "times": times, "labels": {}}
+    found: dict[str, Any] = {"runs": runs, "times": times, "labels": {}, "exclusions": exclusions}
     for lag in sorted({lag for lag, _ in locked}):
         rows = [row for row, (own_lag, _) in enumerate(locked) if own_lag == lag]
         found["labels"][f"{lag:g}"] = [windows[row].label for row in rows]

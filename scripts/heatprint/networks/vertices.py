@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from heatprint.arrays import Array
+from heatprint.arrays import Array, uncensored
 
 BATCH_BYTES = 2**18
 
@@ -29,6 +29,7 @@ def edge_correlations(series: Array, edges: Array) -> Array:
     Parameters
     ----------
     series : array of shape (T, vertices)
+        A frame that is all NaN is censored.
     edges : array of shape (count, 2)
 
     Returns
@@ -36,6 +37,9 @@ def edge_correlations(series: Array, edges: Array) -> Array:
     array of shape (count,)
         NaN where either vertex is constant or not finite.
     """
+    series = np.asarray(series)
+    if np.isnan(series[:, 0]).any():
+        series = series[uncensored(series)]
     rows = np.array(series.T, dtype=np.float32, order="C")
     with np.errstate(invalid="ignore", divide="ignore"):
         rows -= rows[:, :1].copy()  # Makes a constant vertex exactly zero.

@@ -37,6 +37,13 @@ def class_scans(
     )
 
 
+def kept_share(window: Window, scan: Scan) -> float:
+    """The share of a window's kernel weight that lies on uncensored frames."""
+    everything = np.ones(len(scan.series), dtype=bool)
+    weights = kernel_weights(window.frame, everything, window.bandwidth_seconds / scan.tr)
+    return float(weights[scan.kept].sum())
+
+
 def place_windows(
     scans: Sequence[Scan], classes: Sequence[Mapping[str, Any]], per_block: bool, least_kept: float
 ) -> tuple[list[Window], list[dict[str, str]]]:
@@ -50,9 +57,7 @@ def place_windows(
         placed = _class_windows(scan, position, entry, per_block)
         reasons = [] if placed else [f"no events of class {entry['name']}"]
         for window in placed:
-            everything = np.ones(len(scan.series), dtype=bool)
-            weights = kernel_weights(window.frame, everything, window.bandwidth_seconds / scan.tr)
-            if (share := weights[scan.kept].sum()) >= least_kept:
+            if (share := kept_share(window, scan)) >= least_kept:
                 windows.append(window)
             elif window.sample:
                 where = f"class {window.label} at frame {window.frame}"

@@ -1,6 +1,7 @@
 """The results in plain words."""
 
 from collections.abc import Iterator
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from heatprint.errors import listed
@@ -60,7 +61,10 @@ def _task(content: Content) -> Iterator[Finding]:
             True,
         )
     elif first["control_accuracy"] is None:
-        yield Finding("No control.", "The surrogate control was switched off.", True)
+        text = "The surrogate control was switched off."
+        if content.settings["classification"]["control"]["surrogates"]:
+            text = "The control and the permutation test need subjects that have every class."
+        yield Finding("No control.", text, True)
     else:
         text = (
             "No feature set classified surrogate series above chance. That clears the estimator, "
@@ -96,12 +100,13 @@ def _design(content: Content) -> Iterator[Finding]:
 def _time(content: Content) -> Iterator[Finding]:
     if rows := content.rows("dynamics/decoding"):
         best = max(rows, key=lambda row: row["accuracy"])
-        lags = [
-            row["lag_seconds"]
-            for row in rows
-            if row["features"] == best["features"] and row["accuracy"] == best["accuracy"]
+        own = (row for row in rows if row["features"] == best["features"])
+        stretches = [
+            [f"{row['lag_seconds']:g}" for row in stretch]
+            for accuracy, stretch in groupby(own, lambda row: row["accuracy"])
+            if accuracy == best["accuracy"]
         ]
-        when = f"{lags[0]:g}" if len(lags) == 1 else f"{min(lags):g} to {max(lags):g}"
+        when = series([" to ".join(dict.fromkeys([lags[0], lags[-1]])) for lags in stretches])
         text = (
             f"Decoding peaked {when} s from block onset, at {_accuracy(best)} from "
             f"{best['features']}."
@@ -166,5 +171,5 @@ def _excluded(content: Content) -> Iterator[Finding]:
         f"{reason}: {listed(subjects, 5)}" for reason, subjects in list(reasons.items())[:8]
     )
     count = len({row["subject"] for row in rows})
-    text = f"{count:,} of the subjects lost a scan or more ({text})." if rows else "Nobody."
+    text = f"{count:,} of the subjects lost a scan or a window ({text})." if rows else "Nobody."
     yield Finding("Who was left out?", text, bool(rows))

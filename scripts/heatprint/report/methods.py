@@ -33,7 +33,7 @@ def methods(content: Content) -> tuple[str, list[str]]:
         sentences += [*_networks(content), *_classifiers(content), *_checks(content)]
     if "fingerprint" in content.analyses:
         sentences += [*_signals(content, "fingerprint", "fingerprinting"), *_fingerprints(content)]
-    paragraph = " ".join([*sentences, *_sampling(content)])
+    paragraph = " ".join([*sentences, *_sampling(content), *_vertices(content)])
     return paragraph, sorted(entry for key, entry in REFERENCES.items() if key in paragraph)
 
 
@@ -51,12 +51,14 @@ def _signals(content: Content, analysis: str, purpose: str) -> Iterator[str]:
     before = sum(row["denoised"] for row in scans)
     if before:
         yield f"The denoising strategy skipped {before} scans that had been denoised already."
-    denoise = content.settings[analysis]["denoise"]
+    regressed = any("task:" in row["regressors"] for row in scans)
+    denoise = content.settings[analysis]["denoise"] | {"task_regression": regressed}
     yield from _denoising(denoise | {"strategy": "none"} if before == len(scans) else denoise)
     most_fd = any(row["mean_fd"] is not None for row in scans) and limits["max_mean_fd_mm"]
     rules = {
         f"a region's coverage was under {limits['min_coverage']:.0%}": True,
         f"over {limits['max_censored']:.0%} of frames were censored": True,
+        f"under {limits['min_degrees_of_freedom']} degrees of freedom were left": True,
         f"mean framewise displacement was over {most_fd} mm": most_fd,
     }
     failed = f"{sum(not row['used'] for row in scans)} of {len(scans)} scans"
@@ -70,7 +72,7 @@ def _denoising(denoise: Section) -> Iterator[str]:
     removed += _those(
         {
             "the global signal": denoise["global_signal"],
-            "the modelled task response": denoise["task_regression"],
+            "the modelled response to any events": denoise["task_regression"],
             f"frequencies below {high} Hz": high,
             f"frequencies above {low} Hz": low,
         }
@@ -152,27 +154,32 @@ def _classifiers(content: Content) -> Iterator[str]:
 
 
 def _checks(content: Content) -> Iterator[str]:
-    section, dynamics = content.settings["classification"], content.settings["dynamics"]
-    if draws := section["control"]["surrogates"]:
+    section, first = content.settings["classification"], content.rows("classification/scores")[0]
+    if first["control_accuracy"] is not None:
+        draws = section["control"]["surrogates"]
         trees = min(section["trees"], section["control"]["trees"])
         yield (
             f"As a control, the analysis was repeated with {trees} trees on {draws} sets of "
             "phase-randomised series, and tested against chance (one-sided, 0.01, Holm-corrected)."
         )
-    if section["permutations"]:
+    if first["permutation_p"] is not None:
         yield f"Labels were permuted within subjects {section['permutations']} times."
-    if dynamics["enabled"]:
+    if lags := [row["lag_seconds"] for row in content.rows("dynamics/decoding")]:
         yield (
-            f"Logistic regression was also cross-validated every {dynamics['lag_seconds']:g} s "
-            f"from {dynamics['before_seconds']:g} s before to {dynamics['after_seconds']:g} s "
-            "after block onset."
+            "Logistic regression was also cross-validated every "
+            f"{content.settings['dynamics']['lag_seconds']:g} s, at {min(lags):g} to "
+            f"{max(lags):g} s from block onset."
         )
+
+
+def _length(content: Content) -> Iterator[str]:
+    if (frames := content.chosen.get("frames", content.settings["fingerprint"]["frames"])) != "all":
+        yield f"Scans were cut to their first {frames} uncensored frames."
 
 
 def _fingerprints(content: Content) -> Iterator[str]:
     section = content.settings["fingerprint"]
-    if (frames := content.chosen.get("frames", section["frames"])) != "all":
-        yield f"Scans were cut to their first {frames} uncensored frames."
+    yield from _length(content)
     shrunk = ", all but Pearson's from Ledoit-Wolf covariances"
     yield (
         "Differential identifiability (Amico and Goñi 2018) and the identification rate, averaged "
@@ -189,8 +196,15 @@ def _sampling(content: Content) -> Iterator[str]:
             f"Identifiability was recomputed in {content.settings['projection']['draws']} draws "
             f"that kept each edge with a probability of {shares} (Duong-Tran et al. 2024)."
         )
+
+
+def _vertices(content: Content) -> Iterator[str]:
     for row in content.rows("vertices/scores"):
         yield (
             f"Vertex-level identifiability was estimated from {row['edges']:,} randomly drawn "
             f"edges between {row['vertices']:,} vertices."
         )
+        if "fingerprint" not in content.analyses:
+            yield "Unless a scan had been denoised already, it was treated as follows."
+            yield from _denoising(content.settings["fingerprint"]["denoise"])
+            yield from _length(content)

@@ -24,6 +24,9 @@ def _analyses(settings: Settings) -> Faults:
         yield "fingerprint", "it has only one of test and retest", "Name both."
     if scans and not (fingerprint["connectomes"] or settings["vertices"]["enabled"]):
         yield "fingerprint", "it has nothing to compute", "List connectomes, or enable vertices."
+    if fingerprint["frames"] == "shortest" and not fingerprint["connectomes"]:
+        cause = "`shortest` is found from parcel series, and this study has none"
+        yield "fingerprint.frames", cause, "Give a number of frames, or list a connectome."
     if len({task["name"] for task in fingerprint["tasks"]}) < len(fingerprint["tasks"]):
         yield "fingerprint.tasks", "two tasks share a name", "Rename one."
     if settings["vertices"]["enabled"] and not scans:

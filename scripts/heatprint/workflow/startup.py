@@ -62,7 +62,7 @@ def load_plan(config: Mapping[str, Any], workflow: Any) -> Plan:
 
 
 def _checked_plan(config: Mapping[str, Any], workflow: Any, targets: list[str]) -> Plan:
-    study_files = [Path(path).resolve() for path in workflow.configfiles]
+    study_files = [Path(path).absolute() for path in workflow.configfiles]
     # Snakemake has already moved to the working directory. PWD is where the user stands.
     settings = study_settings(config, study_files, [Path.cwd(), Path(os.environ.get("PWD", "."))])
     simulated = "input" not in config
@@ -70,10 +70,10 @@ def _checked_plan(config: Mapping[str, Any], workflow: Any, targets: list[str]) 
         settings["input"] = os.path.abspath(layout.FOLDER)
         if settings["fingerprint"]["atlas"]["labels"] is None:
             settings["fingerprint"]["atlas"]["labels"] = f"{settings['input']}/{layout.GLASSER}"
-    elif not settings["input"] or Path(settings["input"]).is_relative_to(
-        Path(paths.ROOT).resolve()
-    ):
-        raise InputError("input", "it is empty, or lies among the results", "Give the data's path.")
+    elif not settings["input"] or _among_results(settings["input"]):
+        raise InputError(
+            "input", "it is empty, or lies among the results", "Give a path outside them."
+        )
     promised = layout.cohort_files(settings["example"]["subjects"]) if simulated else ()
     plan = make_plan(settings, shipped("workflow/schemas/runs.schema.yaml"), promised)
     plan.simulated = simulated
@@ -89,6 +89,10 @@ def _checked_plan(config: Mapping[str, Any], workflow: Any, targets: list[str]) 
     if plan.problems and not (len(targets) == 1 and targets[0].endswith("check")):
         raise SystemExit(problem_list(plan.problems))
     return plan
+
+
+def _among_results(path: str) -> bool:
+    return Path(path).resolve().is_relative_to(Path(paths.ROOT).resolve())
 
 
 def _forget_incomplete_subjects(plan: Plan) -> None:
