@@ -8,7 +8,7 @@ import pytest
 
 from heatprint.example.layout import run_files
 from tests.images import ROOT
-from tests.workflow.studies import SMALL_EXAMPLE, Study, execute
+from tests.workflow.studies import SMALL_EXAMPLE, Study, execute, series_study
 
 SLURM = [
     *("--profile", ROOT / "profiles/slurm", "--local-cores", 2, "--latency-wait", 2),
@@ -72,3 +72,11 @@ def test_slurm(tmp_path):
     scan.write_bytes(content)
     assert study.run(*SLURM, cores=8).subjects == {"02"}
     assert study.cohort_tables() == expected
+
+
+@pytest.mark.skipif("HEATPRINT_TEST_SLURM" not in os.environ, reason="run through with-slurm.sh")
+def test_slurm_with_a_derived_setting(tmp_path):
+    study = series_study(tmp_path).change(classification={"peak": "representative"})
+    output = study.run("subjects", *SLURM, cores=8).output
+    assert output.count("has been submitted") == 4 * 5 + 1
+    assert len(list(tmp_path.glob("results/subjects/*/*.html"))) == 4

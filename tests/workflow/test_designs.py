@@ -49,3 +49,10 @@ def test_linked_tables_and_study_files_name_files_beside_the_link(tmp_path):
     check = ["check", tmp_path / "runs.tsv", "--configfile", tmp_path / "study.yaml"]
     outcome = execute([sys.executable, "-m", "heatprint", *check], cwd=store)
     assert outcome.status == 0 and "3 subjects" in outcome.output, outcome.output
+
+
+def test_a_derived_setting_plans_each_job_once(tmp_path):
+    """A dry run groups jobs as a cluster does."""
+    study = series_study(tmp_path, subjects=30).change(network={"bandwidth_seconds": "cv"})
+    output = study.run("-n").output
+    assert output.count("rule networks:") == output.count("rule subject_page:") == 30

@@ -37,9 +37,12 @@ class Choices:
         self._read = cache(read_json)
 
     @property
-    def group(self) -> str:
-        """The cluster group of a subject's later rules, which a checkpoint parts from the early."""
-        return "networks" if any(self.needed.values()) else "subject"
+    def group(self) -> str | None:
+        """The cluster group of a subject's later rules.
+
+        Behind a checkpoint they have none: Snakemake would repeat some and lose others.
+        """
+        return None if any(self.needed.values()) else "subject"
 
     def _values(self, checkpoint: str) -> Settings:
         if not self.needed[checkpoint]:
