@@ -114,7 +114,7 @@ def test_a_truncated_image_is_refused(tmp_path, volume, labels, name, keep):
     with pytest.raises(InputError, match=f"{name}: it is truncated"):
         parcel_means(path, nifti(tmp_path / "l.nii", labels))
     with pytest.raises(InputError, match="truncated"):
-        images.Bold(path).require_whole()
+        images.require_whole(path, images.open_image(path))
 
 
 @pytest.mark.parametrize(

@@ -2,12 +2,14 @@
 
 import json
 import re
+from itertools import product
 
 import numpy as np
 import pytest
 import yaml
 
 from heatprint import InputError
+from heatprint.command.draft import draft_study
 from heatprint.study.planning import make_plan
 from heatprint.study.preflight import cohort_problems, study_problems
 from heatprint.workflow.startup import shipped, study_settings
@@ -67,6 +69,32 @@ def test_hcp_uses_one_variant_for_everybody(tmp_path):
     assert len(problems) == 2 and "300" in problems[0] and "no such file" in problems[0]
 
 
+def test_hcp_passes_over_images_that_are_not_fetched(tmp_path):
+    for subject in ("100", "200"):
+        hcp_rest(tmp_path, subject, "_Atlas.dtseries.nii")
+    for folder in tmp_path.glob("*/*/Results/*"):
+        (folder / f"{folder.name}_Atlas_hp2000_clean.dtseries.nii").symlink_to("annex")
+    plan = plan_of(tmp_path, fingerprint=REST)
+    assert not plan.problems and [run.denoised for run in plan.runs] == [False] * 4
+
+
+def test_cleaned_rest_can_be_named_beside_tasks_and_keeps_named_columns(tmp_path):
+    for subject in ("100", "200"):
+        hcp_rest(tmp_path, subject, "_Atlas.dtseries.nii", "_Atlas_hp2000_clean.dtseries.nii")
+        for run in ("tfMRI_WM_RL", "tfMRI_WM_LR"):
+            touch(tmp_path, f"{subject}/MNINonLinear/Results/{run}/{run}_Atlas.dtseries.nii")
+    classes = [{"name": run, "select": {"task": "WM", "run": run}} for run in ("RL", "LR")]
+    plan = plan_of(
+        tmp_path,
+        source={"variant": "hp2000_clean"},
+        denoise={"strategy": "detrend"},
+        classification={"classes": classes, "folds": 2, "atlas": REST["atlas"]},
+        fingerprint=REST | {"denoise": {"columns": ["csf"]}},
+    )
+    assert not plan.problems and len(plan.runs) == 8
+    assert all(run.denoised == bool(run.csf) == ("REST" in run.task) for run in plan.runs)
+
+
 def test_hcp_releases_are_not_mixed_and_concatenations_are_skipped(tmp_path):
     for subject in ("100", "200"):
         hcp_rest(tmp_path, subject, "_Atlas_MSMAll_hp2000_clean_rclean_tclean.dtseries.nii")
@@ -122,6 +150,48 @@ def test_fmriprep_runs_find_their_files(tmp_path, confounds):
     assert run.events == str(
         tmp_path / "sub-02/ses-a/func/sub-02_ses-a_task-go_dir-AP_run-02_events.tsv"
     )
+
+
+def two_acquisitions(root):
+    """Each subject has task-go, and task-go_acq-mb with another TR and no slice timing."""
+    timings = {"": {"RepetitionTime": 2, "StartTime": 0.96}, "_acq-mb": {"RepetitionTime": 0.8}}
+    for subject, (acq, timing) in product(("01", "02"), timings.items()):
+        stem = f"sub-{subject}/func/sub-{subject}_task-go{acq}"
+        image = f"{stem}_space-MNI152NLin6Asym_desc-preproc_bold"
+        touch(root, "labels.nii.gz", f"{image}.nii.gz", f"{stem}_desc-confounds_timeseries.tsv")
+        (root / f"{image}.json").write_text(json.dumps(timing))
+    return {"test": {"acq": ""}, "retest": {"acq": "mb"}, "atlas": {"labels": "labels.nii.gz"}}
+
+
+def test_a_run_takes_nothing_from_a_run_with_a_shorter_name(tmp_path):
+    section = two_acquisitions(tmp_path)
+    plan = plan_of(tmp_path, fingerprint=section)
+    assert not plan.problems
+    assert {(r.acq, r.tr, r.start_time) for r in plan.runs} == {("", 2, 0.96), ("mb", 0.8, None)}
+    next(tmp_path.glob("sub-02/func/*acq-mb*confounds*")).unlink()
+    (problem,) = plan_of(tmp_path, fingerprint=section).problems
+    assert problem.startswith("sub-02_task-go_acq-mb: fingerprint needs confounds")
+
+
+def test_init_tells_like_runs_apart_and_proposes_real_events(tmp_path):
+    two_acquisitions(tmp_path)
+    rows = "onset\tduration\ttrial_type\n1\t1\tn/a\n5\t1\tpump\n9\t1\tstop\n"
+    (tmp_path / "task-go_events.tsv").write_text(rows)
+    for path in list(tmp_path.glob("*/func/*.nii.gz")):
+        path.rename(str(path).split("_space-")[0] + "_space-fsLR_den-91k_bold.dtseries.nii")
+    text = draft_study(tmp_path)
+    assert '{name: "pump", select: {task: "go", acq: ""}, events: ["pump"]}' in text
+    assert 'retest: {task: "go", acq: "mb"}' in text and "glasser.dlabel.nii" in text
+
+
+def test_template_cohorts_and_resolutions_are_told_apart(tmp_path):
+    spaces = ["Ped_cohort-1_res-2", "Ped_cohort-5_res-2", "Adult", "Adult_res-2"]
+    root, section = fmriprep(tmp_path, spaces=spaces), RUNS | {"atlas": {"labels": "labels.nii.gz"}}
+    with pytest.raises(InputError, match=r"source\.space"):
+        plan_of(root, fingerprint=section, source={"space": "Ped"})
+    for asked, found in (("Ped_cohort-5", spaces[1]), ("Adult", "Adult")):
+        runs = plan_of(root, fingerprint=section, source={"space": asked}).runs
+        assert len(runs) == 4 and all(f"space-{found}_desc" in run.bold for run in runs)
 
 
 def test_fmriprep_25_labels_go_with_the_t1w_scan(tmp_path):

@@ -205,3 +205,16 @@ def test_a_column_of_times_is_no_region(tmp_path, rng, header, names):
     found, regions, _ = read_series(str(path))
     np.testing.assert_array_equal(found, values)
     assert [region.name for region in regions] == list(names)
+
+
+def test_only_the_wanted_events_need_an_onset(tmp_path):
+    (path := tmp_path / "e.tsv").write_text("onset,duration,trial_type\n4,2,go\nn/a,n/a,press\n")
+    assert read_events(path, ["go"]) == [Event(4, 2, "go")]
+    with pytest.raises(InputError, match="line 3 has no onset"):
+        read_events(path, ["press"])
+
+
+def test_filtered_displacement_is_preferred(tmp_path):
+    header = "framewise_displacement,framewise_displacement_filtered\n"
+    (path := tmp_path / "motion.csv").write_text(header + "0.6,0.1\n" * 4)
+    assert read_confounds(Run("1", confounds=str(path)), 4).displacement.tolist() == [0.1] * 4

@@ -1,6 +1,7 @@
 """The study check: what would fail a subject, as far as headers and tables show it."""
 
 from collections import Counter
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from heatprint.features.vertex_edges import vertex_places
 from heatprint.signals.cleaning import ready_means, timed_events
 from heatprint.signals.nuisance import model_nuisance, needs_tr
 from heatprint.study.confounds import restore_frames
-from heatprint.study.images import Bold, open_image
+from heatprint.study.images import Bold, Image, open_image, require_whole
 from heatprint.study.parcellation import atlas_parcels, image_and_labels
 from heatprint.study.plan import Plan, event_names_for
 from heatprint.study.regions import same_regions
@@ -30,6 +31,17 @@ def scan_problems(plan: Plan, known: list[str]) -> list[str]:
             checker.check(run)
         checker.compare_regions()
     return [p for p in problems if p.partition(": it ")[0] not in missing]
+
+
+def _whole_scan(path: str) -> Bold:
+    require_whole(path, (bold := Bold(path)).image)
+    return bold
+
+
+@lru_cache(maxsize=2)
+def _whole_labels(path: str) -> Image:
+    require_whole(path, image := open_image(path))
+    return image
 
 
 class _Checker:
@@ -75,21 +87,19 @@ class _Checker:
         return len(restore_frames(run, measured["means"])), measured["header_tr"]
 
     def _image(self, run: Run) -> tuple[int, float]:
-        bold = Bold(run.bold)
-        bold.require_whole()
+        bold = _whole_scan(run.bold)
         with noting(self.problems):
             if self.classifies or self.section["connectomes"]:
                 self._labels(run, bold)
         with noting(self.problems):
             if run.volume and wants_tissue(self.section["denoise"], run.denoised):
-                volume = Bold(run.volume)
-                volume.require_whole()
+                volume = _whole_scan(run.volume)
                 if volume.frames != bold.frames:
                     cause = f"it has {volume.frames} frames, but {run.bold} has {bold.frames}"
                     raise InputError(run.volume, cause, "Restore the file that is cut.")
         with noting(self.problems):
             if run.segmentation:
-                open_image(run.segmentation)
+                _whole_labels(run.segmentation)
             if not self.classifies and self.settings["vertices"]["enabled"]:
                 vertex_places(run, self.settings["vertices"])
         return bold.frames, bold.image.tr
@@ -100,23 +110,26 @@ class _Checker:
         if not labels:
             return
         if path != run.bold:
-            bold = Bold(path)
-            bold.require_whole()
-        images = [bold.image] if atlas["labels"] else [bold.image, open_image(labels)]
+            bold = _whole_scan(path)
+        images = [bold.image] if atlas["labels"] else [bold.image, _whole_labels(labels)]
         geometry = tuple(
             (image.shape[1:], *(part.mesh for part in image.cifti.structures.values()))
             if image.cifti
             else (image.shape[:3], image.affine.tobytes())
             for image in images
         )
-        if geometry not in self.geometries:
+        if not (atlas["labels"] or atlas["regions"]):  # Each file's own labels are the regions.
+            if labels not in self.regions:
+                parcels = atlas_parcels(labels, bold, atlas)
+                self.regions[labels] = tuple(parcel.region.name for parcel in parcels)
+        elif geometry not in self.geometries:
             if atlas["labels"]:  # One file serves all, so its fault is told once.
                 self.geometries.add(geometry)
             atlas_parcels(labels, bold, atlas)
             self.geometries.add(geometry)
 
     def compare_regions(self) -> None:
-        """Series tables must have the regions that most of them have."""
+        """Series tables and label images must have the regions that most of them have."""
         for usual, _ in Counter(self.regions.values()).most_common(1):
             for path, names in self.regions.items():
                 with noting(self.problems):

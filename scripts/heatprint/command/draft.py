@@ -11,7 +11,8 @@ from heatprint.study import xcpd
 from heatprint.study.discovery import derivative_folder, discover
 from heatprint.study.events import event_names
 from heatprint.study.hcp import is_hcp
-from heatprint.study.runs import ENTITIES, Run, is_cifti
+from heatprint.study.plan import Settings
+from heatprint.study.runs import ENTITIES, Found, Run, is_cifti
 from heatprint.study.tables import read_table
 from heatprint.study.tissue import is_freesurfer
 from heatprint.workflow.startup import shipped, study_settings
@@ -27,8 +28,9 @@ def draft_study(source: Path) -> str:
         {"input": str(source), "source": {"atlas": next(iter(atlases), None)}}
     )
     # Ask for nothing in particular of HCP, which then offers what it has.
-    needs = frozenset(() if is_hcp(source) else ("volume", "labels"))
-    found = discover(settings, lambda _: needs, shipped("workflow/schemas/runs.schema.yaml"))
+    found = _offered(settings, *(() if is_hcp(source) else ("volume", "labels")))
+    if not any(run.bold for run in found.runs):
+        found = _offered(settings, "surface")
     kinds: Kinds = defaultdict(list)
     for run in found.runs:
         kinds[run.kind].append(run)
@@ -37,14 +39,14 @@ def draft_study(source: Path) -> str:
     lines = [f"The input holds {len(found.runs)} runs of {len(found.subjects)} subjects:"]
     for kind, runs in kinds.items():
         lines.append(
-            f"  {_flow(_selector(runs[0]))}: {len(runs)} subjects"
+            f"  {_flow(_selector(runs[0], kinds))}: {len(runs)} subjects"
             + f"; events {listed(events[kind], 30)}" * bool(events[kind])
         )
     lines += ["Every option is explained in heatprint's config/README.md."]
     lines = ["# " + " ".join(line.splitlines()) for line in lines]
     if atlases:
         lines += ["", f"source: {_flow({'atlas': atlases[0]})} # Available: {listed(atlases, 30)}"]
-    strategy = "motion-wm-csf" if is_hcp(source) else _strategy(kinds)
+    strategy = _hcp_strategy(found.runs) if is_hcp(source) else _strategy(kinds)
     lines += [
         "",
         "denoise:",
@@ -57,6 +59,17 @@ def draft_study(source: Path) -> str:
         "exclude: []",
     ]
     return "\n".join([*lines, "", *_classification(kinds, events), "", *_fingerprint(kinds), ""])
+
+
+def _offered(settings: Settings, *needs: str) -> Found:
+    schema = shipped("workflow/schemas/runs.schema.yaml")
+    return discover(settings, lambda _: frozenset(needs), schema)
+
+
+def _hcp_strategy(runs: list[Run]) -> str:
+    """Task runs have tissue signals only in their volumes."""
+    tasks = [run for run in runs if "REST" not in run.task and not run.denoised]
+    return "motion" if tasks and all(is_cifti(run.bold) for run in tasks) else "motion-wm-csf"
 
 
 def _has_freesurfer_labels(run: Run) -> bool:
@@ -87,8 +100,11 @@ def _events(runs: list[Run]) -> list[str]:
     return []
 
 
-def _selector(run: Run) -> dict[str, str]:
-    return {key: getattr(run, key) for key in ENTITIES if getattr(run, key)}
+def _selector(run: Run, kinds: Kinds) -> dict[str, str]:
+    """Selects this kind of run alone, with '' for an entity that only a like kind has."""
+    own = {key: getattr(run, key) for key in ENTITIES if getattr(run, key)}
+    alike = [runs[0] for runs in kinds.values() if runs[0].matches(own)]
+    return {key: own.get(key, "") for key in ENTITIES if any(getattr(r, key) for r in alike)}
 
 
 def _flow(value: Any) -> str:
@@ -146,12 +162,15 @@ def _classes(kinds: Kinds, events: dict[str, list[str]]) -> list[dict[str, Any]]
         )
         if len(named) > 1:
             return [
-                {"name": n, "select": _selector(run), "events": named[n]} for n in list(named)[:2]
+                {"name": n, "select": _selector(run, kinds), "events": named[n]}
+                for n in list(named)[:2]
             ]
     tasks = {
         run.task: run for run in reversed(firsts.values()) if "rest" not in run.task.casefold()
     }
-    return [{"name": task, "select": _selector(run)} for task, run in list(tasks.items())[-2:]]
+    return [
+        {"name": task, "select": _selector(run, kinds)} for task, run in list(tasks.items())[-2:]
+    ]
 
 
 def _classification(kinds: Kinds, events: dict[str, list[str]]) -> Iterator[str]:
@@ -189,7 +208,7 @@ def _fingerprint(kinds: Kinds) -> Iterator[str]:
     lines = [
         "fingerprint:",
         *atlas,
-        f"  test: {_flow(_selector(test[0]))}",
-        f"  retest: {_flow(_selector(retest[0]))}",
+        f"  test: {_flow(_selector(test[0], kinds))}",
+        f"  retest: {_flow(_selector(retest[0], kinds))}",
     ]
     return _section("Whose brain is this?", lines, ready and len(retest) > 1)

@@ -17,7 +17,7 @@ from heatprint.study.confounds import restore_frames
 from heatprint.study.images import Bold
 from heatprint.study.runs import Run
 from heatprint.study.spaces import require_same_space
-from heatprint.study.strategies import wants_tissue
+from heatprint.study.strategies import wants_global_signal, wants_tissue
 from heatprint.study.timing import run_timing
 from heatprint.study.volume_labels import resampled
 
@@ -57,7 +57,7 @@ def scan_edges(run: Run, options: Mapping[str, Any], count: int) -> dict[str, An
     values, denoise = bold.read(places), options["denoise"]
     present = ~np.isnan(restore_frames(run, np.zeros((bold.frames, 1)))[:, 0])
     measured = tissue_signals(run) if wants_tissue(denoise, run.denoised) else {}
-    if denoise["global_signal"]:
+    if wants_global_signal(denoise):
         measured["global_signal"] = values.mean(0, float, where=_has_signal(values)[:, None])
     timing = run_timing(run, bold.image.tr, needs_tr(denoise))
     nuisance = model_nuisance(run, denoise, present, timing, measured)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -43,7 +44,7 @@ class BidsFile:
             for key, value in self.acquisition.items()
         )
 
-    @property
+    @cached_property
     def run(self) -> Run:
         """The scan, without its files. Rare entities join `acq`."""
         get = self.entities.get
@@ -107,8 +108,9 @@ class RawFolder:
 def with_timing_and_events(
     run: Run, scan: BidsFile, sidecars: list[BidsFile], raw: list[BidsFile]
 ) -> Run:
-    """Add the events, and the timing from raw sidecars and then the derivative's `sidecars`."""
-    inherited = sorted((f for f in raw if f.has("bold", ".json")), key=lambda f: len(f.entities))
+    """Add the events, and the timing from raw sidecars and then the scan's own `sidecars`."""
+    underived = (f for f in raw if f.has("bold", ".json") and f.entities == f.acquisition)
+    inherited = sorted(underived, key=lambda f: len(f.entities))
     metadata: dict[str, Any] = {}
     for file in inherited + sidecars:
         if file.applies_to(scan):

@@ -40,9 +40,10 @@ class Confounds:
 
     @property
     def displacement(self) -> Array | None:
-        """Power's framewise displacement: the file's own, or else from its motion."""
-        if "framewise_displacement" in self.columns:
-            return np.nan_to_num(self.columns["framewise_displacement"])
+        """Power's framewise displacement: the file's own, filtered if it is, or from its motion."""
+        for name in ("framewise_displacement_filtered", "framewise_displacement"):
+            if name in self.columns:
+                return np.nan_to_num(self.columns[name])
         steps = self.motion_steps
         return None if steps is None else np.abs(steps).sum(axis=1)
 

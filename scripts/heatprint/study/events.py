@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from heatprint.errors import InputError
-from heatprint.study.tables import Table, read_table, required_column
+from heatprint.study.tables import MISSING, Table, read_table, required_column
 
 _KINDS = ("trial_type", "condition")
 
@@ -24,8 +24,7 @@ def read_events(path: str | Path, only: Sequence[str] | None = None) -> list[Eve
     path = Path(path)
     wanted = None if only is None else {name.casefold() for name in only}
     if not path.is_dir():
-        events = _parse(read_table(path, ("onset", "duration", *_KINDS)))
-        return sorted(e for e in events if wanted is None or e.name.casefold() in wanted)
+        return sorted(_parse(read_table(path, ("onset", "duration", *_KINDS)), wanted))
     files = event_files(path)
     for name in (wanted or set()) - files.keys():
         raise InputError(path, f"it has no {name}.txt", "Restore it, or exclude the subject.")
@@ -43,10 +42,10 @@ def event_names(path: str | Path) -> list[str]:
     """The names of the events that a run has."""
     if Path(path).is_dir():
         return sorted(file.stem for file in event_files(Path(path)).values())
-    return sorted({event.name for event in read_events(path)})
+    return sorted({e.name for e in read_events(path) if e.name.casefold() not in MISSING})
 
 
-def _parse(table: Table) -> list[Event]:
+def _parse(table: Table, wanted: set[str] | None = None) -> list[Event]:
     if not table.rows:
         return []
     if table.header or table.width != 3:
@@ -62,6 +61,8 @@ def _parse(table: Table) -> list[Event]:
     for row, onset, duration, name, weight in zip(
         table.rows, onsets, durations, names, weights, strict=True
     ):
+        if wanted is not None and name.casefold() not in wanted:
+            continue
         if not math.isfinite(onset) or duration < 0 or math.isinf(duration):
             cause = f"line {row[0]} has no onset, or an impossible duration"
             raise InputError(table.path, cause, "Give both in seconds.")

@@ -1,5 +1,6 @@
 """Find the runs of an fMRIPrep derivative."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -29,7 +30,11 @@ def find_runs(root: Path, needs: Needs, source: Mapping[str, Any], label_space: 
         if (volume or file.has("bold", ".dtseries.nii")) and file.entities.get("part") != "phase":
             scans.setdefault(file.run, []).append(file)
     # Single echoes, where they were saved, stand beside the combination that replaces them.
-    scans = {run: images for run, images in scans.items() if "echo" not in images[0].entities}
+    echoes = [run for run, images in scans.items() if "echo" in images[0].entities]
+    if echoes and len(echoes) == len(scans):
+        raise InputError(root, "it holds only single echoes", "Add fMRIPrep's combined series.")
+    for run in echoes:
+        del scans[run]
     space = _choose_space(root, scans, files, needs, source["space"] or label_space)
     raw_files = {subject: raw.files(subject) for subject in files}
     for run, images in scans.items():
@@ -41,18 +46,18 @@ def find_runs(root: Path, needs: Needs, source: Mapping[str, Any], label_space: 
 
 
 def _grid(file: BidsFile) -> str:
-    space, resolution = file.entities.get("space", "native"), file.entities.get("res")
-    return f"{space}_res-{resolution}" if resolution else space
+    details = (f"{key}-{file.entities[key]}" for key in ("cohort", "res") if key in file.entities)
+    return "_".join([file.entities.get("space", "native"), *details])
 
 
 def _own_labels(image: BidsFile, files: list[BidsFile]) -> str:
     """The subject's Desikan labels in the image's space: from func/, or for T1w from anat/."""
     labels = [file for file in files if file.has("dseg", *NIFTI, desc="aparcaseg")]
-    same = [file for file in labels if _grid(file) == _grid(image)]
+    anatomical = [file for file in labels if not file.entities.keys() & {"space", "task"}]
+    same = [file for file in labels if _grid(file) == _grid(image) and file not in anatomical]
     if (found := only_match(same, image, "aparcaseg")) or image.entities.get("space") != "T1w":
         return found
     # An anatomical image's entities are its own, and it may come from another session.
-    anatomical = [file for file in labels if not file.entities.keys() & {"space", "task"}]
     session = [file for file in anatomical if file.entities.get("ses") == image.entities.get("ses")]
     return fitting[0].path if len(fitting := session or anatomical) == 1 else ""
 
@@ -74,7 +79,7 @@ def _choose_space(
     ]
     grids = sorted({_grid(image) for image, _ in volumes})
     if asked:
-        fitting = [grid for grid in grids if asked in (grid, grid.partition("_")[0])]
+        fitting = [asked] if asked in grids else [g for g in grids if g.startswith(f"{asked}_")]
     elif any("labels" in need for _, need in volumes) and not any(
         "template" in need for _, need in volumes
     ):
@@ -105,20 +110,21 @@ def _describe(
             cause = f"the run has no {kind} in space {name}"
             raise InputError(images[0].path, cause, "Make it with fMRIPrep, or exclude the run.")
     bold = (surface if "surface" in need else volume) or images[0]
-    confounds = [
-        file
-        for file in files
-        if file.entities.get("desc") == "confounds" and file.extension == ".tsv"
-    ]
+    # Nothing is inherited within a derivative: task-go's files are not those of task-go_acq-mb.
+    own = [file for file in files if file.run == run]
+    confounds = [f for f in own if f.entities.get("desc") == "confounds" and f.extension == ".tsv"]
+    labels = _own_labels(volume, files) if volume else ""
     run = replace(
         run,
         bold=bold.path,
         volume=volume.path if volume and volume is not bold and "volume" in need else "",
-        labels=_own_labels(volume, files) if volume else "",
+        labels=labels if "labels" in need or os.path.exists(labels) else "",
         space=space.partition("_")[0],
         confounds=only_match(confounds, bold, "confounds"),
     )
     if not need:
         return with_timing_and_events(run, bold, [], [f for f in raw if f.suffix == "events"])
-    sidecars = [f for f in files if f.has("bold", ".json") and _grid(f) == _grid(bold)]
+    sidecars = sorted(
+        (f for f in own if f.has("bold", ".json")), key=lambda f: _grid(f) == _grid(bold)
+    )
     return with_timing_and_events(run, bold, sidecars, raw)

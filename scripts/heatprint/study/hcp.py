@@ -33,7 +33,9 @@ def list_files(root: Path) -> Iterator[str]:
 
 
 def _names(folder: str) -> list[str]:
-    return os.listdir(folder) if os.path.isdir(folder) else []
+    """A folder's entries. An image that DataLad has not fetched is nameless, so none is chosen."""
+    entries = os.scandir(folder) if os.path.isdir(folder) else ()
+    return [entry.name if ".nii" not in entry.name or entry.is_file() else "" for entry in entries]
 
 
 @dataclass
@@ -85,26 +87,33 @@ def find_runs(root: Path, files: Iterable[str], needs: Needs, variant: str | Non
     chosen = {family: _choose(wanted, family, variant) for family in ("tfMRI", "rfMRI")}
     for folder in folders.values():
         pick = chosen[folder.family] if folder.need else next(iter(folder.images), "")
+        if "clean" in pick:
+            folder.run = replace(folder.run, denoised=True)
+            folder.need = needs(folder.run)
         paths: dict[str, Any] = {k: f"{root}/{p}" for k, p in _paths(folder, pick, present).items()}
-        found.runs.append(replace(folder.run, **paths, denoised="clean" in pick))
+        found.runs.append(replace(folder.run, **paths))
     with noting(found.problems):
         _require_one_release(root, wanted, chosen)
     return found
 
 
 def _choose(folders: list[_Folder], family: str, asked: str | None) -> str:
-    """The variant that most runs have; among equals, the most cleaned and then MSMAll."""
-    if asked is not None:
-        return "" if asked == "minimal" else "_" + asked.lstrip("_")
+    """The variant that most runs have; among equals, the most cleaned and then MSMAll.
+
+    One that is `asked` for wins, unless only the other family has it.
+    """
     counts = Counter(v for folder in folders if folder.family == family for v in folder.suitable())
+    if asked is not None:
+        variant = "" if asked == "minimal" else "_" + asked.lstrip("_")
+        if variant in counts or not any(variant in folder.suitable() for folder in folders):
+            return variant
     return max(counts, key=lambda v: (counts[v], len(v.removeprefix("_MSMAll")), v), default="")
 
 
 def _paths(folder: _Folder, variant: str, present: set[str]) -> dict[str, str]:
     """A run's files by run-table column."""
-    name, base = folder.name, f"{folder.run.subject}/MNINonLinear"
+    name, need, base = folder.name, folder.need, f"{folder.run.subject}/MNINonLinear"
     here, wmparc = f"{base}/Results/{name}", f"{base}/ROIs/wmparc.2.nii.gz"
-    need = folder.need - {"confounds", "tissue"} if "clean" in variant else folder.need
     usual = {
         "surface": f"{name}_Atlas{variant}.dtseries.nii",
         "volume": f"{name}{variant.removeprefix('_MSMAll')}.nii.gz",

@@ -4,7 +4,6 @@ import logging
 import math
 import os
 import zlib
-from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -116,6 +115,17 @@ def _is_zipped(path: str | Path) -> bool:
     return str(path).casefold().endswith((".gz", ".mgz"))
 
 
+def require_whole(path: str | Path, image: Image) -> None:
+    """Refuse a truncated zipped file, inflating it only when its last bytes raise a doubt."""
+    if _is_zipped(path):
+        with reading(path), open(path, "rb") as file:
+            file.seek(-4, os.SEEK_END)
+            if int.from_bytes(file.read(), "little") != _bytes(image) % 2**32:
+                with igzip.open(path, "rb") as inflated:
+                    if inflated.seek(0, os.SEEK_END) < _bytes(image):
+                        raise EOFError("the data ends early")
+
+
 class Bold:
     """A 4D NIfTI or a dense CIFTI series. Its `places` are its voxels or grayordinates."""
 
@@ -128,14 +138,6 @@ class Bold:
         if not dense or self.frames < 2:
             cause = f"it is not a time series of images (its shape is {shape})"
             raise InputError(path, cause, "Give a 4D NIfTI or a .dtseries.nii file.")
-
-    def require_whole(self) -> None:
-        """Refuse a truncated zipped file, inflating it only when its last bytes raise a doubt."""
-        if _is_zipped(self.path):
-            with reading(self.path), open(self.path, "rb") as file:
-                file.seek(-4, os.SEEK_END)
-                if int.from_bytes(file.read(), "little") != _bytes(self.image) % 2**32:
-                    deque(self.blocks(), maxlen=0)
 
     def blocks(self, rows: range | None = None) -> Iterator[Array]:
         """Stored values: frames x places for NIfTI, places x frames for CIFTI, some rows a time.

@@ -34,7 +34,7 @@ def _read_labels(path: str, _version: int) -> tuple[Image, Array]:
     if values.dtype.kind == "f":
         values = np.nan_to_num(values)
         if np.abs(values - values.round()).max() > 0.05:
-            remedy = "Resample the original labels with nearest-neighbour interpolation."
+            remedy = "Resample labels by nearest neighbour, and threshold a map of probabilities."
             raise InputError(path, "its labels are not whole numbers", remedy)
         values = values.round()
     return image, values.astype(np.int32)

@@ -40,6 +40,11 @@ def wants_tissue(denoise: Mapping[str, Any], already_denoised: bool = False) -> 
     return any(name.startswith(TISSUE) for name in wanted_columns(denoise, already_denoised))
 
 
+def wants_global_signal(denoise: Mapping[str, Any]) -> bool:
+    """Whether the global signal, or an expansion of it, is regressed."""
+    return any(name.startswith("global_signal") for name in wanted_columns(denoise))
+
+
 def wants_confounds(denoise: Mapping[str, Any], already_denoised: bool = False) -> bool:
     """Whether a confounds file is needed, for what cannot be measured in the image."""
     names = wanted_columns(denoise, already_denoised)

@@ -8,7 +8,7 @@ from heatprint.results import paths
 from heatprint.study.atlases import BUILT_IN
 from heatprint.study.plan import Plan, Settings, event_names_for
 from heatprint.study.runs import FILES, Run, is_cifti
-from heatprint.study.strategies import wanted_columns, wants_tissue
+from heatprint.study.strategies import wants_global_signal, wants_tissue
 
 IMAGES = ("bold", "volume", "labels", "segmentation")
 
@@ -68,9 +68,7 @@ class Subjects:
         return {
             "runs": [run.row(*IMAGES, "space", "white_matter", "csf") for run in runs],
             "tissue": [is_cifti(run.bold) and wants_tissue(denoise, run.denoised) for run in runs],
-            "whole_brain": any(
-                name.startswith("global_signal") for name in wanted_columns(denoise)
-            ),
+            "whole_brain": wants_global_signal(denoise),
             "atlas": section["atlas"],
             "stamps": self._stamps(self.images(wildcards), []),
         }
