@@ -11,10 +11,9 @@ from heatprint.results.tables import write_table
 def main(job: Job) -> None:
     cohort, options = Cohort(job.input.subjects), job.params.options
     networks = [region["network"] for region in cohort.regions]
-    everyone, test, retest = cohort.pairs("pearson")
-    rows = network_rows(test, retest, networks) if any(networks) else []
+    rows = network_rows(*cohort.pairs("pearson")[1:], networks) if any(networks) else []
     write_table(job.output.networks, rows, ["network", "other_network"])
-    del test, retest
+    everyone = cohort.subjects_with("pearson") if options["lengths"] else []
     lengths, notes = length_rows(
         options["lengths"], everyone, lambda n: cohort.pairs(f"length/{n}")
     )

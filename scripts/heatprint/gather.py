@@ -45,6 +45,11 @@ class Cohort:
         arrays = [bundle[key] for bundle in self.each(key) if key in bundle]
         return np.concatenate(arrays, axis=axis) if arrays else None
 
+    def subjects_with(self, key: str) -> list[str]:
+        """The subjects that have `key`, without reading any array."""
+        bundles = (load_bundle(path, "subject", key, arrays=False) for path in self.paths)
+        return [bundle["subject"] for bundle in bundles if key in bundle]
+
     def pairs(self, *keys: str) -> tuple[list[str], Array, Array]:
         """The subjects that have all `keys`, with their test and their retest connectomes."""
         subjects: list[str] = []

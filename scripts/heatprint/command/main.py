@@ -15,6 +15,7 @@ from heatprint.errors import InputError
 from heatprint.job import ERROR
 from heatprint.results import paths
 from heatprint.study.runs import subject_id
+from heatprint.study.tables import read_text
 
 STUDY_FILE = Path("study.yaml")
 LEVELS = ("participant", "group")
@@ -122,13 +123,13 @@ def _require_study_file(path: Path) -> None:
     if not path.is_file():
         raise InputError(path, "there is no such study file", remedy)
     try:
-        settings = yaml.safe_load(path.read_bytes())
+        settings = yaml.safe_load(read_text(path))
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
-        cause = f"line {mark.line + 1} is not valid YAML" if mark else "it is not UTF-8 text"
+        place = f"line {mark.line + 1}" if mark else "it"
         detail = getattr(error, "problem", None) or str(error).splitlines()[0]
         remedy = "Save it as plain text, indented with spaces, with a space after each colon."
-        raise InputError(path, f"{cause} ({detail})", remedy) from None
+        raise InputError(path, f"{place} is not valid YAML ({detail})", remedy) from None
     if not isinstance(settings, dict):
         raise InputError(path, "it holds no settings", remedy)
 
